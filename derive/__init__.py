@@ -1,0 +1,1 @@
+"""Equations, proofs and handouts from a short spec of a neural network."""

@@ -1,0 +1,1 @@
+"""Frozen data: networks, claims, formulas and weights."""

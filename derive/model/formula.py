@@ -1,0 +1,111 @@
+"""Formulas of the claim language, as plain trees, and their truth on one row."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+Connective = Literal["and", "nand", "or", "nor", "xor", "xnor", "implies", "iff"]
+GateName = Connective | Literal["majority", "parity"]
+Relation = Literal["<", "<=", "==", "!=", ">=", ">"]
+
+GATES: dict[GateName, Callable[[Sequence[bool]], bool]] = {
+    "and": all,
+    "nand": lambda values: not all(values),
+    "or": any,
+    "nor": lambda values: not any(values),
+    "xor": lambda values: sum(values) % 2 == 1,
+    "xnor": lambda values: values[0] == values[1],
+    "implies": lambda values: values[1] or not values[0],
+    "iff": lambda values: values[0] == values[1],
+    "majority": lambda values: 2 * sum(values) > len(values),
+    "parity": lambda values: sum(values) % 2 == 1,
+}
+
+RELATIONS: dict[Relation, Callable[[Fraction | int, Fraction | int], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "==": operator.eq,
+    "!=": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+
+
+@dataclass(frozen=True)
+class Constant:
+    value: bool
+
+
+@dataclass(frozen=True)
+class Input:
+    """An input: true where its value is positive, and in a sum its value itself."""
+
+    node: int
+
+
+@dataclass(frozen=True)
+class Defined:
+    """A name from `where`, by its position among the definitions."""
+
+    position: int
+
+
+@dataclass(frozen=True)
+class Not:
+    operand: Formula
+
+
+@dataclass(frozen=True)
+class Gate:
+    """Any number of operands, except that `xnor`, `implies` and `iff` have two."""
+
+    name: GateName
+    operands: tuple[Formula, ...]
+
+
+Sum = tuple[tuple[Fraction, "Formula"], ...]
+"""Coefficients with what they multiply. False is 0 and true is 1, so a number c is (c, TRUE)."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A chain: sums[0] relations[0] sums[1] relations[1] …"""
+
+    sums: tuple[Sum, ...]
+    relations: tuple[Relation, ...]
+
+
+Formula = Constant | Input | Defined | Not | Gate | Comparison
+TRUE = Constant(True)
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    formula: Formula
+
+
+def holds(formula: Formula, inputs: Sequence[Fraction], defined: Sequence[bool]) -> bool:
+    """Evaluate a formula on a row, given the truth of the definitions before it."""
+
+    def amount(term: Formula) -> Fraction | bool:
+        return inputs[term.node] if isinstance(term, Input) else holds(term, inputs, defined)
+
+    match formula:
+        case Input(node):
+            return inputs[node].numerator > 0
+        case Gate(name, operands):
+            return GATES[name]([holds(operand, inputs, defined) for operand in operands])
+        case Not(operand):
+            return not holds(operand, inputs, defined)
+        case Defined(position):
+            return defined[position]
+        case Constant(value):
+            return value
+        case Comparison(sums, relations):
+            totals = [sum(factor * amount(term) for factor, term in side) for side in sums]
+            return all(RELATIONS[r](*totals[i : i + 2]) for i, r in enumerate(relations))

@@ -1,0 +1,179 @@
+"""A feed-forward network.
+
+Inputs and units are *nodes*, numbered from 0 in network order. Depth 0 is the input layer.
+Whatever the notation prints, ids count as the lecture does: `a2_1` is the first hidden unit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+from derive.model.activations import ZERO_ONE, Activation, Pair
+from derive.model.polynomial import Polynomial, Weight
+from derive.model.weights import Numbers, Unknowns, packed, weight_id
+
+BiasForm = Literal["first", "last", "none", "biases", "thresholds", "named"]
+Layout = Literal["rows", "columns"]
+
+
+def node_id(depth: int, index: int) -> str:
+    return f"a{depth + 1}_{index}"
+
+
+@dataclass(frozen=True)
+class Node:
+    """An input, or what every unit has in common with one."""
+
+    number: int
+    depth: int
+    index: int
+    """Its position in its layer, from 1."""
+    given_name: str | None
+
+    @property
+    def id(self) -> str:
+        return node_id(self.depth, self.index)
+
+    @property
+    def name(self) -> str:
+        """What a spec calls it."""
+        return self.given_name or (self.id if self.depth else f"x{self.index}")
+
+
+@dataclass(frozen=True)
+class Unit(Node):
+    sources: Sequence[int]
+    """The nodes that feed it, in network order."""
+    weights: Sequence[Weight]
+    """One for each source: `Numbers` unless one of them has a symbol."""
+    bias: Weight | None
+    """Added to the sum, so minus a threshold; None where the unit has no bias."""
+
+    @property
+    def is_numeric(self) -> bool:
+        return isinstance(self.weights, Numbers) and not isinstance(self.bias, Polynomial)
+
+
+@dataclass(frozen=True)
+class WeightFile:
+    """An array that a layer was read from, as the spec names it and as the file stores it."""
+
+    path: str
+    key: str | None
+    shape: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Typed:
+    """How the spec wrote a layer. It changes no number, but results say it."""
+
+    bias: BiasForm = "first"
+    layout: Layout = "rows"
+    files: tuple[WeightFile, ...] = ()
+
+
+@dataclass(frozen=True)
+class Layer:
+    units: tuple[Unit, ...]
+    columns: Sequence[int]
+    """The node for each column of its matrix: any earlier ones it names, then the layer before."""
+    activation: Activation
+    at_zero: Fraction | None = None
+    typed: Typed = Typed()  # noqa: RUF009 (frozen)
+
+    @property
+    def depth(self) -> int:
+        return self.units[0].depth
+
+    @property
+    def has_bias(self) -> bool:
+        return any(unit.bias is not None for unit in self.units)
+
+    @property
+    def has_weights(self) -> bool:
+        """Whether the spec gives its weights, as numbers or in symbols of the author's own."""
+        return not isinstance(self.units[0].weights, Unknowns)
+
+    def entry(self, unit: Unit, column: int) -> Weight | None:
+        """Return an entry of its matrix, where column 0 is the bias; None for an absent edge."""
+        if column == 0:
+            return unit.bias
+        if len(unit.sources) == len(self.columns):
+            return unit.weights[column - 1]
+        source = self.columns[column - 1]
+        return unit.weights[unit.sources.index(source)] if source in unit.sources else None
+
+    def entry_id(self, unit: Unit, column: int) -> str:
+        return weight_id(self.depth, unit.index, column)
+
+
+@dataclass(frozen=True)
+class Network:
+    inputs: tuple[Node, ...]
+    layers: tuple[Layer, ...]
+    """The layers after the input layer."""
+    outputs: tuple[int, ...]
+    coding: Pair = ZERO_ONE
+
+    @cached_property
+    def units(self) -> tuple[Unit, ...]:
+        return tuple(unit for layer in self.layers for unit in layer.units)
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        return self.inputs + self.units
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return (len(self.inputs), *(len(layer.units) for layer in self.layers))
+
+    @property
+    def is_numeric(self) -> bool:
+        return all(unit.is_numeric for unit in self.units)
+
+    def unit(self, node: int) -> Unit:
+        return self.units[node - len(self.inputs)]
+
+    def layer_of(self, node: int) -> Layer:
+        return self.layers[self.nodes[node].depth - 1]
+
+    def skips(self, layer: Layer) -> Sequence[int]:
+        """Return the nodes that feed a layer from further back than the layer before."""
+        return layer.columns[: len(layer.columns) - self.sizes[layer.depth - 1]]
+
+    def ideals(self, node: int) -> Pair:
+        """Return the values that stand for false and true at a unit. Its cut is their middle."""
+        return self.layer_of(node).activation.ideals or self.coding
+
+    def symbols(self) -> Iterator[str]:
+        """Yield each symbol of the weights once, in network order."""
+        seen: set[str] = set()
+        for unit in self.units:
+            for weight in () if unit.is_numeric else (unit.bias, *unit.weights):
+                if isinstance(weight, Polynomial):
+                    yield from (name for name in weight.symbols if name not in seen)
+                    seen.update(weight.symbols)
+
+    def at(self, values: Mapping[str, Fraction]) -> Network:
+        """Put numbers in place of symbols."""
+        return self.reweighted(
+            lambda _, weight: weight.at(values) if isinstance(weight, Polynomial) else weight
+        )
+
+    def reweighted(self, new: Callable[[str, Weight], Weight]) -> Network:
+        """Keep the wiring, and replace each weight and bias by `new(its id, its value)`."""
+
+        def rebuilt(layer: Layer) -> Iterator[Unit]:
+            column = {node: position for position, node in enumerate(layer.columns, 1)}
+            for unit in layer.units:
+                edges = zip(unit.sources, unit.weights, strict=True)
+                bias = None if unit.bias is None else new(layer.entry_id(unit, 0), unit.bias)
+                weights = packed(new(layer.entry_id(unit, column[s]), w) for s, w in edges)
+                yield replace(unit, weights=weights, bias=bias)
+
+        layers = tuple(replace(layer, units=tuple(rebuilt(layer))) for layer in self.layers)
+        return replace(self, layers=layers)

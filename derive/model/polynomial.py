@@ -1,0 +1,85 @@
+"""Weights that hold symbols: polynomials with exact coefficients."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+Monomial = tuple[str, ...]
+"""Symbols multiplied together, in sorted order: ("k", "k") is k², and () is 1."""
+
+Terms = tuple[tuple[Monomial, Fraction], ...]
+
+
+@dataclass(frozen=True)
+class Polynomial:
+    """A sum with at least one symbol in it, in the order typed. Arithmetic gives a `Weight`."""
+
+    terms: Terms
+
+    @classmethod
+    def symbol(cls, name: str) -> Polynomial:
+        return cls((((name,), Fraction(1)),))
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for monomial, _ in self.terms for name in monomial))
+
+    @property
+    def degree(self) -> int:
+        return max(len(monomial) for monomial, _ in self.terms)
+
+    def at(self, values: Mapping[str, Fraction]) -> Weight:
+        """Put numbers in place of some or all of the symbols."""
+        return collect(
+            (
+                tuple(name for name in monomial if name not in values),
+                coefficient * math.prod(values[name] for name in monomial if name in values),
+            )
+            for monomial, coefficient in self.terms
+        )
+
+    def __add__(self, other: Weight) -> Weight:
+        return collect(self.terms + terms_of(other))
+
+    def __radd__(self, other: Fraction) -> Weight:
+        return collect(terms_of(other) + self.terms)
+
+    def __mul__(self, other: Weight) -> Weight:
+        return collect(
+            (tuple(sorted(mine + theirs)), a * b)
+            for mine, a in self.terms
+            for theirs, b in terms_of(other)
+        )
+
+    def __rmul__(self, other: Fraction) -> Weight:
+        return self * other
+
+    def __neg__(self) -> Weight:
+        return self * Fraction(-1)
+
+    def __sub__(self, other: Weight) -> Weight:
+        return self + -other
+
+    def __rsub__(self, other: Fraction) -> Weight:
+        return other + -self
+
+
+Weight = Fraction | Polynomial
+
+
+def terms_of(weight: Weight) -> Terms:
+    return weight.terms if isinstance(weight, Polynomial) else (((), weight),)
+
+
+def collect(terms: Iterable[tuple[Monomial, Fraction]]) -> Weight:
+    """Add like terms. A sum whose symbols all cancel is a number."""
+    totals: dict[Monomial, Fraction] = {}
+    for monomial, coefficient in terms:
+        totals[monomial] = totals.get(monomial, Fraction(0)) + coefficient
+    kept = tuple(term for term in totals.items() if term[1])
+    if any(monomial for monomial, _ in kept):
+        return Polynomial(kept)
+    return totals.get((), Fraction(0))

@@ -1,0 +1,28 @@
+"""What a worked example of backpropagation needs besides the network."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+Loss = Literal["half_squared", "squared", "logistic", "cross_entropy"]
+
+
+@dataclass(frozen=True)
+class Example:
+    x: tuple[Fraction, ...]
+    y: tuple[Fraction, ...]
+    """One target for each of the network's outputs."""
+
+
+@dataclass(frozen=True)
+class Training:
+    data: tuple[Example, ...] = ()
+    loss: Loss | None = None
+    regularisation: Fraction = Fraction(0)
+    learning_rate: Fraction | None = None
+    frozen_biases: bool = False
+    frozen: frozenset[str] = frozenset()
+    """The ids of single weights that stay as they are."""
+
+    def is_frozen(self, weight_id: str) -> bool:
+        return weight_id in self.frozen or (self.frozen_biases and weight_id.endswith("_0"))

@@ -1,0 +1,1 @@
+"""Verdicts, by exact or rigorously bounded arithmetic."""

@@ -1,0 +1,1 @@
+"""Which weights make a claim true, or why none can."""

@@ -1,0 +1,1 @@
+"""Provers for networks with too many rows to visit one by one."""

@@ -1,0 +1,1 @@
+"""Sections, pages, writers and the site."""

@@ -1,0 +1,1 @@
+"""Text and weight files in, model out."""

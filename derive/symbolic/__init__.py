@@ -1,0 +1,1 @@
+"""SymPy: equations, substitution, backpropagation and the printers."""
