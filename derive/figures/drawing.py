@@ -1,0 +1,101 @@
+"""A figure as plain geometry, which the SVG and TikZ emitters both draw.
+
+Lengths are in points, at the size at which a page prints the figure, and y grows downwards.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Point = complex
+"""x + yi, so that points add, scale and turn by arithmetic."""
+
+Segment = tuple[Point] | tuple[Point, Point, Point]
+"""A straight line to a point, or a cubic curve through two controls to a point."""
+
+LABEL_SIZE = 11.0
+SMALL_SIZE = 9.5
+
+COLOURS = {
+    "ink": "1b1f27",
+    "muted": "5b6472",
+    "faint": "c3c9d2",
+    "wash": "f1f3f6",
+    "paper": "ffffff",
+    "blue": "1f5fae",
+    "bluetint": "dfebf9",
+    "orange": "b4500b",
+    "orangetint": "fcebd9",
+    "green": "1d7347",
+    "greentint": "dff1e5",
+    "purple": "7a44a8",
+    "purpletint": "eee4f7",
+}
+"""On white paper. A web page takes its colours from figures.css, under the same names."""
+
+
+@dataclass(frozen=True)
+class Style:
+    stroke: str | None = None
+    fill: str | None = None
+    width: float = 0.7
+    dashed: bool = False
+    arrow: bool = False
+
+
+class Hook(NamedTuple):
+    """What a shape stands for, so that a page's scripts find it by `data-{kind}="{id}"`."""
+
+    kind: Literal["term", "node", "value", "plot"]
+    id: str
+
+
+@dataclass(frozen=True)
+class Path:
+    start: Point
+    segments: tuple[Segment, ...]
+    style: Style
+    closed: bool = False
+    hook: Hook | None = None
+
+
+@dataclass(frozen=True)
+class Circle:
+    centre: Point
+    radius: float
+    style: Style
+    hook: Hook | None = None
+
+
+@dataclass(frozen=True)
+class Label:
+    """A line of maths, which `at` holds by the middle of its height. It may be an empty slot."""
+
+    latex: str
+    at: Point
+    size: float = LABEL_SIZE
+    anchor: Literal["start", "middle", "end"] = "middle"
+    colour: str = "ink"
+    backed: bool = False
+    """Whether it hides the lines behind it."""
+    hook: Hook | None = None
+
+
+Shape = Path | Circle | Label
+
+
+@dataclass(frozen=True)
+class Drawing:
+    width: float
+    height: float
+    shapes: tuple[Shape, ...]
+    """From back to front."""
+    alt: str
+    """What it shows, in words. It names no title and no function, so a question may use it."""
+
+
+def line(*points: Point, style: Style, hook: Hook | None = None) -> Path:
+    return Path(points[0], tuple((point,) for point in points[1:]), style, hook=hook)
+
+
+def polygon(*points: Point, style: Style, hook: Hook | None = None) -> Path:
+    return Path(points[0], tuple((point,) for point in points[1:]), style, True, hook)
