@@ -13,7 +13,7 @@ Segment = tuple[Point] | tuple[Point, Point, Point]
 """A straight line to a point, or a cubic curve through two controls to a point."""
 
 LABEL_SIZE = 11.0
-SMALL_SIZE = 9.5
+SMALL_SIZE = 10.0
 
 COLOURS = {
     "ink": "1b1f27",
@@ -99,3 +99,8 @@ def line(*points: Point, style: Style, hook: Hook | None = None) -> Path:
 
 def polygon(*points: Point, style: Style, hook: Hook | None = None) -> Path:
     return Path(points[0], tuple((point,) for point in points[1:]), style, True, hook)
+
+
+def short(length: float) -> str:
+    """Write a length to a tenth of a point, which is finer than anyone can see."""
+    return f"{length:z.1f}".removesuffix(".0")

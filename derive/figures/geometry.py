@@ -1,0 +1,108 @@
+"""The room that shapes take, and a drawing cut to fit them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple, cast
+
+from derive.figures.drawing import Circle, Drawing, Label, Path, Point, Segment, Shape
+from derive.figures.typeset import typeset
+
+_MARGIN = 4.0
+_LABEL_PADDING = 1.5 + 0.5j
+_SAMPLES = 8
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def around(cls, points: Iterable[Point]) -> Box:
+        xs, ys = zip(*((point.real, point.imag) for point in points), strict=True)
+        return cls(min(xs), min(ys), max(xs), max(ys))
+
+    @classmethod
+    def about(cls, centre: Point, half: Point) -> Box:
+        low, high = centre - half, centre + half
+        return cls(low.real, low.imag, high.real, high.imag)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def corners(self) -> tuple[Point, Point, Point, Point]:
+        """Clockwise from the top left."""
+        left, top, right, bottom = self
+        return left + top * 1j, right + top * 1j, right + bottom * 1j, left + bottom * 1j
+
+    def overlaps(self, other: Box) -> bool:
+        return (
+            self.left < other.right
+            and other.left < self.right
+            and self.top < other.bottom
+            and other.top < self.bottom
+        )
+
+
+def half_size(label: Label) -> Point:
+    line = typeset(label.latex)
+    return complex(line.width, line.height) * label.size / 2 + _LABEL_PADDING
+
+
+def bounds(shape: Shape) -> Box:
+    match shape:
+        case Circle(centre, radius):
+            return Box.about(centre, radius * (1 + 1j))
+        case Path():
+            return Box.around(trace(shape))
+        case Label():
+            half = half_size(shape)
+            towards_middle = {"start": 1, "middle": 0, "end": -1}[shape.anchor]
+            return Box.about(shape.at + towards_middle * (half - _LABEL_PADDING).real, half)
+
+
+def trace(path: Path) -> Iterator[Point]:
+    """Yield points along a path, close enough to stand for its curves."""
+    start = path.start
+    yield start
+    for segment in path.segments:
+        if len(segment) == 3:
+            for step in range(1, _SAMPLES):
+                t, u = step / _SAMPLES, 1 - step / _SAMPLES
+                weights = (u**3, 3 * u * u * t, 3 * u * t * t, t**3)
+                yield sum(w * point for w, point in zip(weights, (start, *segment), strict=True))
+        start = segment[-1]
+        yield start
+
+
+def unit(vector: Point) -> Point:
+    return vector / abs(vector)
+
+
+def moved(shape: Shape, by: Point) -> Shape:
+    match shape:
+        case Circle():
+            return replace(shape, centre=shape.centre + by)
+        case Label():
+            return replace(shape, at=shape.at + by)
+        case Path():
+            segments = (cast(Segment, tuple(p + by for p in part)) for part in shape.segments)
+            return replace(shape, start=shape.start + by, segments=tuple(segments))
+
+
+def fitted(shapes: Iterable[Shape], alt: str) -> Drawing:
+    """Make the smallest drawing that holds the shapes, with the labels in front."""
+    layered = sorted(shapes, key=lambda shape: isinstance(shape, Label))
+    lefts, tops, rights, bottoms = zip(*map(bounds, layered), strict=True)
+    origin = complex(min(lefts) - _MARGIN, min(tops) - _MARGIN)
+    size = complex(max(rights) + _MARGIN, max(bottoms) + _MARGIN) - origin
+    return Drawing(size.real, size.imag, tuple(moved(shape, -origin) for shape in layered), alt)

@@ -1,0 +1,92 @@
+"""Draw a figure as a TikZ picture, which needs no TikZ library and sets its labels with LaTeX."""
+
+from collections.abc import Iterator
+from textwrap import fill
+
+from derive.figures.drawing import (
+    COLOURS,
+    LABEL_SIZE,
+    Circle,
+    Drawing,
+    Label,
+    Path,
+    Point,
+    Shape,
+    Style,
+    short,
+)
+from derive.figures.typeset import AXIS
+
+_ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
+
+
+def tikz(drawing: Drawing) -> str:
+    shapes = [shape for shape in drawing.shapes if not isinstance(shape, Label) or shape.latex]
+    used = {colour for shape in shapes for colour in _colours(shape)}
+    lines = [
+        *(
+            rf"\definecolor{{{name}}}{{HTML}}{{{COLOURS[name].upper()}}}"
+            for name in COLOURS
+            if name in used
+        ),
+        rf"\useasboundingbox (0,0) rectangle {_point(complex(drawing.width, drawing.height))};",
+        *map(_command, shapes),
+    ]
+    options = f"x=1pt, y=-1pt, >=stealth, line cap=round, line join=round, {_font(LABEL_SIZE)}"
+    body = "".join(f"  {line}\n" for line in lines)
+    return f"\\begin{{tikzpicture}}[{options}, inner sep=0pt]\n{body}\\end{{tikzpicture}}"
+
+
+def _colours(shape: Shape) -> tuple[str | None, ...]:
+    if isinstance(shape, Label):
+        return shape.colour, "paper" if shape.backed else None
+    return shape.style.stroke, shape.style.fill
+
+
+def _command(shape: Shape) -> str:
+    match shape:
+        case Label():
+            return _node(shape)
+        case Circle(centre, radius, style):
+            outline = f"{_point(centre)} circle[radius={short(radius)}pt]"
+        case Path(style=style):
+            outline = fill(" ".join(_steps(shape)), 88, subsequent_indent="    ")
+    return rf"\path[{', '.join(_options(style))}] {outline};"
+
+
+def _node(label: Label) -> str:
+    options = [f"anchor={_ANCHORS[label.anchor]}", f"text={label.colour}"]
+    if label.size != LABEL_SIZE:
+        options.append(_font(label.size))
+    if label.backed:
+        options.append("fill=paper, inner sep=1.2pt")
+    baseline = _point(label.at + AXIS * label.size * 1j)
+    return rf"\node[{', '.join(options)}] at {baseline} {{${label.latex}$}};"
+
+
+def _steps(path: Path) -> Iterator[str]:
+    yield _point(path.start)
+    for segment in path.segments:
+        *controls, end = map(_point, segment)
+        yield f".. controls {' and '.join(controls)} .. {end}" if controls else f"-- {end}"
+    if path.closed:
+        yield "-- cycle"
+
+
+def _options(style: Style) -> Iterator[str]:
+    if style.arrow:
+        yield "->"
+    if style.stroke:
+        yield f"draw={style.stroke}, line width={short(style.width)}pt"
+    if style.fill:
+        yield f"fill={style.fill}"
+    if style.dashed:
+        yield "dash pattern=on 2.5pt off 3pt"
+
+
+def _font(size: float) -> str:
+    return rf"font=\fontsize{{{short(size)}}}{{{short(1.2 * size)}}}\selectfont"
+
+
+def _point(point: Point) -> str:
+    return f"({short(point.real)},{short(point.imag)})"
