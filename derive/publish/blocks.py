@@ -3,11 +3,15 @@
 A template prints one of these like any other value; it then passes Markdown by, untouched.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from derive.figures.drawing import Drawing
+if TYPE_CHECKING:
+    from derive.figures.drawing import Drawing
+    from derive.publish.document import Content
 
 
 @dataclass(frozen=True)
@@ -16,6 +20,8 @@ class Math:
 
     latex: str
     display: bool = False
+    typed: str | None = None
+    """For a formula that the author typed instead: its MathML, numbered with the page's others."""
 
 
 Inline = str | Math | tuple[str | Math, ...]
@@ -30,7 +36,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class TableRow:
-    cells: tuple[Inline, ...]
+    cells: tuple[Content, ...]
     key: str | None = None
     """Links the row to the `Working` with the same key."""
     values: Mapping[str, str] = field(default_factory=dict)
@@ -41,7 +47,7 @@ class TableRow:
 
 @dataclass(frozen=True)
 class Table:
-    header: tuple[Inline, ...]
+    header: tuple[Content, ...]
     rows: tuple[TableRow, ...]
     align: tuple[Literal["left", "center", "right"], ...]
 

@@ -1,0 +1,102 @@
+"""LaTeX to MathML, which the web shows and from which the terminal and Typst are written."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from xml.etree import ElementTree
+
+from math_core import LatexError, LatexToMathML
+
+from derive.errors import Place, SpecError
+from derive.publish.blocks import Math
+
+_SUPPLIED = {
+    "substack": r"\begin{subarray}{c}#1\end{subarray}",
+    "textcolor": r"{\color{#1}#2}",
+    "mbox": r"\text{#1}",
+}
+_TERM = re.compile(r"\\\\|\\term\{(\w+)\}\{")
+# math-core has no \class, so a colour that nobody would choose carries each term's number.
+_FIRST_COLOUR = 0xA10001
+_COLOUR = re.compile(r'style="color:#([0-9A-F]{6});"')
+_TEXT_WITH_MATHS = re.compile(r"\\text\{((?:[^{}$\\]|\\.)*)\$([^$]+)\$")
+_FAULT = re.compile(r"(?:(input|macro)(\d+):)?\d+: (.*?)\.?", re.DOTALL)
+
+
+def markup(math: Math, *, terms: bool = False) -> str:
+    """Return a formula's `<math>` element. With `terms`, marked terms have `data-term`."""
+    if math.typed is not None:
+        return math.typed
+    ids: list[str] = []
+
+    def coloured(match: re.Match[str]) -> str:
+        if not match[1]:
+            return match[0]
+        ids.append(match[1])
+        return rf"{{\color[HTML]{{{_FIRST_COLOUR + len(ids) - 1:06X}}}" if terms else "{"
+
+    def labelled(match: re.Match[str]) -> str:
+        position = int(match[1], 16) - _FIRST_COLOUR
+        return f'data-term="{ids[position]}"' if 0 <= position < len(ids) else match[0]
+
+    latex = _TERM.sub(coloured, math.latex)
+    try:
+        converted = _plain().convert_with_local_state(latex, displaystyle=math.display)
+    except LatexError as error:
+        raise SpecError(
+            _unreadable(math.latex, error), hint="check the symbols that `notation` gives"
+        ) from None
+    return _COLOUR.sub(labelled, converted) if terms else converted
+
+
+def tree(math: Math) -> ElementTree.Element:
+    """Return a formula's MathML as elements, without namespaces."""
+    return ElementTree.fromstring(markup(math).replace("&nbsp;", "\xa0"))
+
+
+def typeset(
+    formulas: Sequence[Math], macros: Mapping[str, str], locate: Callable[[str], Place]
+) -> list[Math]:
+    """Convert all that an author typed on a page at once, so that numbers and references agree."""
+    try:
+        snippets = [(_supported(math.latex), math.display) for math in formulas]
+        converted = _converter(macros).convert_all(snippets)
+    except LatexError as error:
+        fault = _FAULT.fullmatch(str(error))
+        if fault and fault[1] == "input":
+            latex = formulas[int(fault[2])].latex
+            hint = "define your own commands under `macros:`; write \\$ for a dollar sign"
+            raise SpecError(_unreadable(latex, error), locate(latex), hint) from None
+        cause = f"one of the `macros` cannot be read: {fault[3] if fault else error}"
+        hint = r"write each as in `R: \mathbb{R}` or `norm: '\lVert #1 \rVert'`"
+        raise SpecError(cause, locate("macros"), hint) from None
+    return [Math(m.latex, m.display, typed) for m, typed in zip(formulas, converted, strict=True)]
+
+
+def _supported(latex: str) -> str:
+    """Reword what amsmath has and math-core lacks."""
+    latex = re.sub(r"(\\(?:begin|end))\{split\}", r"\1{aligned}", latex)
+    while (reworded := _TEXT_WITH_MATHS.sub(r"\\text{\1}{\2}\\text{", latex)) != latex:
+        latex = reworded
+    return latex
+
+
+def _unreadable(latex: str, error: LatexError) -> str:
+    fault = _FAULT.fullmatch(str(error))
+    quoted = " ".join(latex.split())
+    quoted = quoted if len(quoted) <= 80 else quoted[:79] + "…"
+    return f"the formula `{quoted}` cannot be read: {fault[3] if fault else error}"
+
+
+def _converter(macros: Mapping[str, str]) -> LatexToMathML:
+    return LatexToMathML(
+        macros={**_SUPPLIED, **macros},
+        fancy_error=False,
+        allow_unreliable_rendering=True,
+        global_group=True,
+    )
+
+
+@cache
+def _plain() -> LatexToMathML:
+    return _converter({})
