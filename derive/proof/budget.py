@@ -1,0 +1,35 @@
+"""The time that a proof may take, and word of how far it has got."""
+
+import time
+from collections.abc import Callable
+
+Progress = Callable[[float, str], None]
+"""Takes the fraction done, and what is being done."""
+
+
+class OutOfTime(Exception):  # noqa: N818 (running out of time is an answer, not an error)
+    """The time limit has passed."""
+
+
+class Budget:
+    """A time limit, which runs from the moment that it is made."""
+
+    def __init__(self, seconds: float = 60, progress: Progress | None = None) -> None:
+        self.seconds = seconds
+        self._progress = progress
+        self._deadline = time.monotonic() + seconds
+
+    @property
+    def remaining(self) -> float:
+        return max(0.0, self._deadline - time.monotonic())
+
+    def tick(self, fraction_done: float, what: str) -> None:
+        """Report progress, or raise `OutOfTime`."""
+        if time.monotonic() >= self._deadline:
+            raise OutOfTime
+        if self._progress:
+            self._progress(fraction_done, what)
+
+    def aside(self, seconds: float) -> "Budget":
+        """Set some of what remains aside for a side question, which reports no progress."""
+        return Budget(min(seconds, self.remaining))
