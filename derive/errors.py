@@ -40,7 +40,9 @@ class SpecError(Exception):
         self.cause, self.place, self.hint = cause, place, hint
 
     def __str__(self) -> str:
-        lines = [f"{self.place}: {self.cause}", *self.place.quoted()] if self.place else [self.cause]
+        lines = (
+            [f"{self.place}: {self.cause}", *self.place.quoted()] if self.place else [self.cause]
+        )
         return "\n".join([*lines, f"hint: {self.hint}"] if self.hint else lines)
 
 

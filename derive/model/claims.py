@@ -38,6 +38,7 @@ class Claims:
     tolerance: Fraction | None = None
     argmax: bool = False
     """Whether the outputs, which are then all claimed, are compared with each other."""
+    has_domain: bool = False
 
     @property
     def row_count(self) -> int:

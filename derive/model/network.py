@@ -83,7 +83,7 @@ class Layer:
     """The node for each column of its matrix: any earlier ones it names, then the layer before."""
     activation: Activation
     at_zero: Fraction | None = None
-    typed: Typed = Typed()  # noqa: RUF009 (frozen)
+    typed: Typed = Typed()
 
     @property
     def depth(self) -> int:

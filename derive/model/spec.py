@@ -39,7 +39,7 @@ class Spec:
     training: Training = Training()  # noqa: RUF009 (frozen)
     files: tuple[Path, ...] = field(default=(), compare=False)
     """Every file that was read for it."""
-    origin: Place = field(default=Place("spec"), compare=False)  # noqa: RUF009 (frozen)
+    origin: Place = field(default=Place("spec"), compare=False)
     places: Mapping[str, Place] = field(default_factory=dict, compare=False)
 
     def place(self, key: str) -> Place:

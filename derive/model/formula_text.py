@@ -1,0 +1,133 @@
+"""Formulas written out, in any style: as maths in plain text, as a spec, or as LaTeX."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from derive.model.formula import (
+    TRUE,
+    Comparison,
+    Constant,
+    Defined,
+    Formula,
+    Gate,
+    GateName,
+    Input,
+    Not,
+    Relation,
+    Sum,
+)
+from derive.model.network import Node
+from derive.model.numerals import SUBSCRIPTS, exact
+from derive.model.spec import Spec
+
+
+@dataclass(frozen=True)
+class Style:
+    """Operators carry their own spaces. What a style lacks is written in terms of what it has."""
+
+    input: Callable[[Node], str]
+    word: Callable[[str], str]
+    """Sets a defined name, a function's name, `true` and `false`."""
+    number: Callable[[Fraction], str]
+    connectives: Mapping[GateName, str]
+    relations: Mapping[Relation, str]
+    negation: str
+    minus: str
+    times: str
+
+
+def subscripted(name: str) -> str:
+    """Spell x1 as x₁."""
+    return name.translate(SUBSCRIPTS) if re.fullmatch(r"[^\W\d_][0-9]+", name) else name
+
+
+TEXT_STYLE = Style(
+    input=lambda node: subscripted(node.name),
+    word=subscripted,
+    number=lambda value: exact(value).text,
+    connectives={"and": " ∧ ", "or": " ∨ ", "xor": " ⊕ ", "implies": " → ", "iff": " ↔ "},
+    relations={"<": " < ", "<=": " ≤ ", "==": " = ", "!=": " ≠ ", ">=": " ≥ ", ">": " > "},
+    negation="¬",
+    minus="−",
+    times="·",
+)
+
+SPEC_STYLE = Style(
+    input=lambda node: node.name,
+    word=str,
+    number=lambda value: exact(value).ascii,
+    connectives={
+        name: f" {name} " for name in ("and", "nand", "or", "nor", "xor", "xnor", "implies", "iff")
+    },
+    relations={relation: f" {relation} " for relation in TEXT_STYLE.relations},
+    negation="not ",
+    minus="-",
+    times="*",
+)
+
+_NEGATED: dict[GateName, GateName] = {"nand": "and", "nor": "or", "xnor": "xor"}
+
+
+def text(formula: Formula, spec: Spec) -> str:
+    return written(formula, spec, TEXT_STYLE)
+
+
+def written(formula: Formula, spec: Spec, style: Style) -> str:
+    """Write a formula with brackets round every compound operand, so no precedence is assumed."""
+    return _Writer(spec, style).whole(formula)
+
+
+@dataclass(frozen=True)
+class _Writer:
+    spec: Spec
+    style: Style
+
+    def whole(self, formula: Formula) -> str:
+        style = self.style
+        match _spellable(formula, style):
+            case Constant(value):
+                return style.word(str(value).lower())
+            case Input(node):
+                return style.input(self.spec.network.inputs[node])
+            case Defined(position):
+                assert self.spec.claims
+                return style.word(self.spec.claims.definitions[position].name)
+            case Not(inner):
+                return style.negation + self.operand(inner)
+            case Gate(name, operands) if name in style.connectives:
+                return style.connectives[name].join(map(self.operand, operands))
+            case Gate(name, operands):
+                return f"{style.word(name)}({', '.join(map(self.whole, operands))})"
+            case Comparison(sums, relations):
+                links = ["", *(style.relations[relation] for relation in relations)]
+                return "".join(a + self.total(b) for a, b in zip(links, sums, strict=True))
+
+    def operand(self, formula: Formula, *, in_sum: bool = False) -> str:
+        part = _spellable(formula, self.style)
+        is_infix = isinstance(part, Gate) and part.name in self.style.connectives
+        is_loose = is_infix or isinstance(part, Comparison) or (in_sum and isinstance(part, Not))
+        return f"({self.whole(part)})" if is_loose else self.whole(part)
+
+    def total(self, terms: Sum) -> str:
+        minus = self.style.minus
+        signs = [f" {minus} " if factor < 0 else " + " for factor, _ in terms]
+        signs[0] = minus * (terms[0][0] < 0)
+        sizes = (self.term(abs(factor), part) for factor, part in terms)
+        return "".join(sign + size for sign, size in zip(signs, sizes, strict=True))
+
+    def term(self, size: Fraction, formula: Formula) -> str:
+        if formula == TRUE:
+            return self.style.number(size)
+        factor = "" if size == 1 else self.style.number(size) + self.style.times
+        return factor + self.operand(formula, in_sum=True)
+
+
+def _spellable(formula: Formula, style: Style) -> Formula:
+    if not isinstance(formula, Gate):
+        return formula
+    name, operands = formula.name, formula.operands
+    if name in _NEGATED and (name not in style.connectives or len(operands) != 2):
+        return Not(Gate(_NEGATED[name], operands))
+    return _spellable(operands[0], style) if len(operands) == 1 else formula

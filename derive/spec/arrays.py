@@ -1,0 +1,36 @@
+"""NumPy arrays as exact matrices."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from derive.spec import limits
+from derive.spec.grid import Grid
+from derive.spec.values import Value
+
+
+def exact_grid(array: NDArray[Any], spot: Value, name: str = "this array") -> Grid:
+    if array.dtype.kind not in "fiub" or array.dtype.itemsize > 8:
+        found = "cells or objects" if array.dtype.kind in "OV" else f"{array.dtype.name} values"
+        hint = "save each layer's weights as a matrix of real numbers of its own"
+        raise spot.error(f"{name} is not a plain matrix: it holds {found}", hint)
+    if array.ndim > 2 or not 0 < array.size <= limits.ARRAY_NUMBERS:
+        shape = " × ".join(map(str, array.shape))
+        hint = f"a layer is a matrix of 1 to {limits.ARRAY_NUMBERS:,} numbers"
+        raise spot.error(f"{name} has the shape {shape}", hint)
+    matrix, flat = np.atleast_2d(array), array.ndim < 2
+    if array.dtype.kind != "f":
+        return Grid((matrix.astype(object) + 0).tolist(), spot, denominator=1, flat=flat)
+    for row, column in np.argwhere(~np.isfinite(matrix))[:1]:
+        cause = f"{name} holds {matrix[row, column]} in row {row + 1}, column {column + 1}"
+        raise spot.error(f"{cause}, which is not a number", "did the training diverge?")
+    # A float is an integer of `bits` bits times a power of two.
+    bits = np.finfo(array.dtype).nmant + 1
+    fractions, exponents = np.frexp(matrix.astype(np.float64))
+    lowest = min(int(exponents.min()), bits)
+    integers = np.ldexp(fractions, bits).astype(np.int64)
+    if exponents.max() - lowest + bits >= 63:
+        integers, exponents = integers.astype(object), exponents.astype(object)
+    numerators = integers << (exponents - lowest)
+    return Grid(numerators.tolist(), spot, denominator=1 << (bits - lowest), flat=flat)

@@ -1,0 +1,120 @@
+"""The claims of a spec: formulas or a table, and how an output is read."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from derive.errors import counted
+from derive.model.activations import PLUS_MINUS
+from derive.model.claims import Claim, Claims, Row
+from derive.model.formula import Defined, Definition, Formula, Input
+from derive.model.network import Network
+from derive.model.polynomial import Weight
+from derive.spec.expressions import non_negative, number
+from derive.spec.formulas import Vocabulary, formula
+from derive.spec.matrices import Matrices, only_numbers
+from derive.spec.names import Names, new_name
+from derive.spec.values import Entries, Scalar, Value, repeated
+
+_TRUTHS = {"true": Fraction(1), "false": Fraction(0)}
+
+
+def claims(keys: Mapping[str, Value], network: Network, matrices: Matrices) -> Claims | None:
+    tolerance = non_negative(keys["tolerance"], "a tolerance") if "tolerance" in keys else None
+    argmax = "decision" in keys and keys["decision"].word("decision", ("cut", "argmax")) != "cut"
+    empty = Claims(
+        network.outputs, len(network.inputs), network.coding, tolerance=tolerance, argmax=argmax
+    )
+    if argmax and len(network.outputs) < 2:
+        raise keys["decision"].error("argmax needs two outputs or more", "leave `decision` out")
+    if "table" in keys:
+        for other in {"claim", "where", "domain"}.intersection(keys):
+            cause = f"a `table` lists its own rows, so `{other}` would be ignored"
+            raise keys[other].error(cause, f"keep either `table` or `{other}`")
+        return replace(empty, table=_table(keys["table"], empty, matrices))
+    if "domain" in keys:
+        empty = replace(empty, values=_domain(keys["domain"], matrices), has_domain=True)
+    return _formulas(keys, network, empty) if "claim" in keys else None
+
+
+def _domain(value: Value, matrices: Matrices) -> tuple[Fraction, ...]:
+    grid = matrices.grid(value, cell=number)
+    if len(grid.cells) > 1:
+        raise value.error("`domain` is one list of values for all inputs", "or use a `table`")
+    return tuple(dict.fromkeys(only_numbers(grid.row(0), value)))
+
+
+def _formulas(keys: Mapping[str, Value], network: Network, empty: Claims) -> Claims:
+    names: dict[str, Formula] = {node.name: Input(node.number) for node in network.inputs}
+    vocabulary = Vocabulary(
+        names,
+        len(network.inputs),
+        inputs_are_truths=set(empty.values) <= set(network.coding),
+        sums_are_ambiguous=network.coding == PLUS_MINUS and not empty.has_domain,
+    )
+    definitions = []
+    for key, text in keys["where"].entries("names with formulas").pairs if "where" in keys else ():
+        name = new_name(key)
+        if name in names or not name.isidentifier():
+            cause = "is taken" if name in names else "cannot stand in a formula"
+            raise key.error(f"the name `{name}` {cause}", "choose a new name of letters and digits")
+        definitions.append(Definition(name, formula(text, vocabulary)))
+        names[name] = Defined(len(definitions) - 1)
+    texts = _claimed(keys["claim"], network)
+    if empty.argmax and (left_out := set(network.outputs) - set(texts)):
+        cause = (
+            f"argmax compares all outputs, but `{network.nodes[min(left_out)].name}` has no claim"
+        )
+        raise keys["claim"].error(cause, "claim a formula for each output")
+    formulas = tuple(Claim(formula(text, vocabulary), text.place) for text in texts.values())
+    return replace(empty, units=tuple(texts), formulas=formulas, definitions=tuple(definitions))
+
+
+def _claimed(value: Value, network: Network) -> dict[int, Value]:
+    """Find the text of each claimed unit's formula."""
+    if not (value.pairs if isinstance(value, Entries) else value.each()):
+        raise value.error("the claim is empty", "write a formula, such as `x1 and x2`")
+    if isinstance(value, Entries):
+        names, texts = Names(network.nodes), dict[int, Value]()
+        for key, text in value.pairs:
+            if (node := names.unit(key).number) in texts:
+                raise repeated(key)
+            texts[node] = text
+        return texts
+    if len(value.each()) != len(network.outputs):
+        raise value.error(
+            f"the claim has {counted(len(value.each()), 'formula')}, "
+            f"but the network has {counted(len(network.outputs), 'output')}",
+            "list one for each output, or map units' names to formulas, or give a `table`",
+        )
+    return dict(zip(network.outputs, value.each(), strict=True))
+
+
+def _table(value: Value, empty: Claims, matrices: Matrices) -> tuple[Row, ...]:
+    grid = matrices.grid(value, cell=_table_cell)
+    inputs, outputs = empty.input_count, len(empty.units)
+    rows: dict[tuple[Fraction, ...], tuple[bool, ...]] = {}
+    for index in range(len(grid.cells)):
+        spot = grid.row_spot(index)
+        numbers = only_numbers(grid.row(index), spot)
+        if len(numbers) != inputs + outputs:
+            raise spot.error(
+                f"row {index + 1} has {counted(len(numbers), 'value')}, not {inputs + outputs}",
+                f"give {counted(inputs, 'input')}, and then {counted(outputs, 'wanted value')}",
+            )
+        if not set(numbers[inputs:]) <= {1, 0, -1}:
+            cause = f"row {index + 1} wants a value that is neither true nor false"
+            raise spot.error(cause, "write 1 for true, and 0 or -1 for false")
+        wanted = tuple(target == 1 for target in numbers[inputs:])
+        if rows.setdefault(numbers[:inputs], wanted) != wanted:
+            cause = f"row {index + 1} has the inputs of an earlier row, but wants another value"
+            raise spot.error(cause, "no network can give both: keep one of them")
+        if empty.argmax and sum(wanted) != 1:
+            cause = f"row {index + 1} wants {counted(sum(wanted), 'output')} to be true"
+            raise spot.error(cause, "under argmax, exactly one is true on each row")
+    return tuple(Row(*row) for row in rows.items())
+
+
+def _table_cell(value: Value) -> Weight:
+    truth = _TRUTHS.get(value.text.lower()) if isinstance(value, Scalar) else None
+    return number(value) if truth is None else truth

@@ -1,0 +1,24 @@
+"""Reading a user's file, with a limit on its size and a plain reason for any failure."""
+
+from pathlib import Path
+
+from derive.errors import Place, SpecError
+
+
+def read_bytes(path: Path, most: int, named_at: Place | None, hint: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except FileNotFoundError:
+        cause = "there is no such file"
+    except IsADirectoryError:
+        cause = "this is a folder, not a file"
+    except (OSError, ValueError) as error:
+        cause = f"cannot read this file: {getattr(error, 'strerror', error)}"
+    else:
+        if len(data) <= most:
+            return data
+        cause, hint = "this file is too large", f"it may have up to {most >> 20} MB"
+    if named_at:
+        raise SpecError(f"{path}: {cause}", named_at, hint)
+    raise SpecError(cause, Place(str(path)), hint)

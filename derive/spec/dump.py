@@ -1,0 +1,119 @@
+"""A network and its claims, written back as a spec that a person would have typed."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from derive.model.activations import ZERO_ONE
+from derive.model.claims import Claims
+from derive.model.formula_text import SPEC_STYLE, written
+from derive.model.network import Layer, Network, Node, Unit
+from derive.model.numerals import exact
+from derive.model.polynomial import Weight, terms_of
+from derive.model.spec import Spec
+
+_SAFE_IN_BRACKETS = re.compile(r"\w[\w ]*")
+_SAFE_ON_A_LINE = re.compile(r"[\w(][\w ()<>=+*/.,-]*")
+
+
+def as_yaml(spec: Spec) -> str:
+    lines = [f"title: {_text(spec.title, _SAFE_ON_A_LINE)}"] if spec.title else []
+    lines += _network(spec.network)
+    if spec.claims:
+        lines += _claims(spec.claims, spec)
+    return "\n".join(lines) + "\n"
+
+
+def _network(network: Network) -> Iterator[str]:
+    if any(node.given_name for node in network.inputs):
+        yield f"inputs: {_names(network.inputs)}"
+    elif _has_named_edges(network.layers[0], network):
+        yield f"inputs: {len(network.inputs)}"
+    if network.coding != ZERO_ONE:
+        yield f"coding: {_numbers(network.coding)}"
+    yield "layers:"
+    for layer in network.layers:
+        first, *rest = _layer(layer, network)
+        yield from (f"  - {first}", *(f"    {line}" for line in rest))
+    if network.outputs != tuple(unit.number for unit in network.layers[-1].units):
+        yield f"outputs: {_names(network.nodes[node] for node in network.outputs)}"
+
+
+def _has_named_edges(layer: Layer, network: Network) -> bool:
+    return bool(network.skips(layer)) or any(
+        len(unit.sources) < len(layer.columns) or (unit.bias is None) == layer.has_bias
+        for unit in layer.units
+    )
+
+
+def _layer(layer: Layer, network: Network) -> Iterator[str]:
+    if layer.activation.name != "sigmoid":
+        yield f"activation: {layer.activation.name}"
+    if layer.at_zero is not None:
+        yield f"at_zero: {_weight(layer.at_zero)}"
+    if _has_named_edges(layer, network):
+        yield "weights:"
+        yield from (f"  {_text(unit.name)}: {_edges(unit, network)}" for unit in layer.units)
+        return
+    if any(unit.given_name for unit in layer.units):
+        yield f"units: {_names(layer.units)}"
+    if not layer.has_bias:
+        yield "bias: none"
+    rows = [
+        _numbers(w for w in (unit.bias, *unit.weights) if w is not None) for unit in layer.units
+    ]
+    yield from [f"weights: {rows[0]}"] if len(rows) == 1 else ["weights:", *_listed(rows)]
+
+
+def _edges(unit: Unit, network: Network) -> str:
+    edges = [] if unit.bias is None else [("bias", unit.bias)]
+    edges += zip((network.nodes[node].name for node in unit.sources), unit.weights, strict=True)
+    return "{" + ", ".join(f"{_text(name)}: {_weight(weight)}" for name, weight in edges) + "}"
+
+
+def _claims(claims: Claims, spec: Spec) -> Iterator[str]:
+    network = spec.network
+    texts = [_text(written(c.formula, spec, SPEC_STYLE), _SAFE_ON_A_LINE) for c in claims.formulas]
+    if claims.definitions:
+        yield "where:"
+    for definition in claims.definitions:
+        text = written(definition.formula, spec, SPEC_STYLE)
+        yield f"  {_text(definition.name)}: {_text(text, _SAFE_ON_A_LINE)}"
+    if claims.table:
+        yield "table:"
+        yield from _listed(_numbers((*r.inputs, *map(Fraction, r.wanted))) for r in claims.table)
+    elif len(texts) == 1 and claims.units == network.outputs:
+        yield f"claim: {texts[0]}"
+    else:
+        yield "claim:"
+        for node, text in zip(claims.units, texts, strict=True):
+            yield f"  {_text(network.nodes[node].name)}: {text}"
+    if not claims.table and claims.has_domain:
+        yield f"domain: {_numbers(claims.values)}"
+    if claims.tolerance is not None:
+        yield f"tolerance: {_weight(claims.tolerance)}"
+    if claims.argmax:
+        yield "decision: argmax"
+
+
+def _listed(rows: Iterable[str]) -> list[str]:
+    return [f"  - {row}" for row in rows]
+
+
+def _names(nodes: Iterable[Node]) -> str:
+    return f"[{', '.join(_text(node.name) for node in nodes)}]"
+
+
+def _numbers(weights: Iterable[Weight]) -> str:
+    return f"[{', '.join(map(_weight, weights))}]"
+
+
+def _weight(weight: Weight) -> str:
+    terms = ("*".join([exact(factor).ascii, *symbols]) for symbols, factor in terms_of(weight))
+    return " + ".join(term.removeprefix("1*") for term in terms)
+
+
+def _text(text: str, safe: re.Pattern[str] = _SAFE_IN_BRACKETS) -> str:
+    is_plain = safe.fullmatch(text) and text.lower() != "null"
+    return text if is_plain else json.dumps(text, ensure_ascii=False)

@@ -1,0 +1,180 @@
+"""The claim language. What readers take in two ways is refused, with both readings."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import cast
+
+from lark import Token, Tree
+
+from derive.errors import SpecError, counted
+from derive.model.formula import (
+    GATES,
+    TRUE,
+    Comparison,
+    Constant,
+    Formula,
+    Gate,
+    GateName,
+    Input,
+    Not,
+    Relation,
+)
+from derive.spec.expressions import evaluated
+from derive.spec.names import unknown
+from derive.spec.syntax import Syntax, operator_of, parsed
+from derive.spec.values import Scalar, Value
+
+_ASSOCIATIVE = ("and", "or", "xor")
+_CONSTANTS = {"true": TRUE, "1": TRUE, "false": Constant(False), "0": Constant(False)}
+_WIDE_READINGS = {
+    "xor": ("an odd number are true", "exactly one is true"),
+    "xnor": ("an even number are true", "all are equal"),
+}
+_CHAINS = ("equivalence", "implication", "disjunction", "exclusion", "conjunction")
+
+Term = tuple[Fraction, Formula]
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What a formula may say."""
+
+    names: Mapping[str, Formula]
+    input_count: int
+    inputs_are_truths: bool
+    """False under a `domain`, whose values only comparisons can read."""
+    sums_are_ambiguous: bool
+    """True under the coding [-1, 1]."""
+
+
+def formula(value: Value, vocabulary: Vocabulary) -> Formula:
+    scalar = value.scalar("a formula")
+    if "^" in scalar.text:
+        cause = "`^` means `xor` (⊕) to some readers and `and` (∧) to others"
+        raise scalar.error(cause, "write `xor` or `and`; for a power, write `**`")
+    reader = _Reader(scalar, vocabulary)
+    if (gate := scalar.text.lower()) in GATES or gate == "not":
+        return reader.bare_gate(gate)
+    return reader.truth(parsed(scalar, "a formula"))
+
+
+@dataclass(frozen=True)
+class _Reader:
+    scalar: Scalar
+    vocabulary: Vocabulary
+
+    def bare_gate(self, name: str) -> Formula:
+        count = self.vocabulary.input_count
+        return self.gate(name, [self.as_truth(Input(node)) for node in range(count)])
+
+    def gate(self, name: str, operands: Sequence[Formula]) -> Formula:
+        count = len(operands)
+        if name in _WIDE_READINGS and count > 2:
+            first, second = _WIDE_READINGS[name]
+            raise self.scalar.error(
+                f"{name.upper()} of {count} inputs means “{first}” to some readers "
+                f"and “{second}” to others",
+                f"write `{'not ' * (name == 'xnor')}parity(…)`, or the other as a comparison",
+            )
+        needed = {"not": 1, "xnor": 2, "implies": 2, "iff": 2}.get(name, count)
+        if count != needed:
+            cause = f"{name.upper()} takes {counted(needed, 'input')}, but here it has {count}"
+            raise self.scalar.error(cause, "write the formula out, with the inputs' names")
+        return Not(operands[0]) if name == "not" else Gate(cast(GateName, name), tuple(operands))
+
+    def truth(self, tree: Syntax) -> Formula:
+        match tree:
+            case Token():
+                return self.as_truth(self.named(tree))
+            case Tree("negation", [_, operand]):
+                return Not(self.truth(operand))
+            case Tree("primed", [operand, *primes]):
+                return Not(self.truth(operand)) if len(primes) % 2 else self.truth(operand)
+            case Tree("call", [Token() as name, *operands]):
+                return self.call(name, operands)
+            case Tree("comparison", children):
+                return self.comparison(children)
+            case Tree(rule, children) if rule in _CHAINS:
+                return self.chain(children)
+        raise self.stray_arithmetic(tree)
+
+    def named(self, name: str) -> Formula:
+        names = self.vocabulary.names
+        if found := names.get(name) or _CONSTANTS.get(name.lower()):
+            return found
+        raise unknown(self.scalar, name, "an input or a name defined before this formula", names)
+
+    def as_truth(self, found: Formula) -> Formula:
+        if isinstance(found, Input) and not self.vocabulary.inputs_are_truths:
+            cause = "under this `domain` an input is a number, and neither true nor false"
+            raise self.scalar.error(cause, "compare it, as in `x1 > 0`")
+        return found
+
+    def call(self, name: Token, operands: Sequence[Syntax]) -> Formula:
+        gate = name.lower() if name.type == "NAME" else operator_of(name)
+        if gate not in GATES:
+            raise unknown(self.scalar, name, "a function", ("majority", "parity"))
+        return self.gate(gate, [self.truth(operand) for operand in operands])
+
+    def chain(self, children: Sequence[Syntax]) -> Formula:
+        first, *others = map(operator_of, children[1::2])
+        for second in others:
+            if first not in _ASSOCIATIVE or second != first:
+                raise self.scalar.error(
+                    f"this chain can be read as `(a {first} b) {second} c` "
+                    f"or as `a {first} (b {second} c)`",
+                    "add brackets to say which",
+                )
+        return Gate(cast(GateName, first), tuple(map(self.truth, children[::2])))
+
+    def comparison(self, children: Sequence[Syntax]) -> Formula:
+        if self.vocabulary.sums_are_ambiguous:
+            raise self.scalar.error(
+                "under the coding [-1, 1], a false input in a comparison counts as -1 to some "
+                "readers and as 0 to others",
+                "use `majority(…)` and the gates, or add `domain: [-1, 1]` to count it as -1",
+            )
+        sums = tuple(tuple(self.terms(side)) for side in children[::2])
+        return Comparison(sums, tuple(cast(Relation, operator_of(r)) for r in children[1::2]))
+
+    def terms(self, tree: Syntax, factor: Fraction = Fraction(1)) -> Iterator[Term]:
+        """Multiply a linear sum out."""
+        match tree:
+            case Tree("sum", children):
+                for sign, term in zip(["+", *children[1::2]], children[::2], strict=True):
+                    yield from self.terms(term, -factor if sign == "-" else factor)
+            case Tree("signed", [sign, term]):
+                yield from self.terms(term, -factor if sign == "-" else factor)
+            case _ if _is_number(tree):
+                yield factor * self.number(tree), TRUE
+            case Tree("product" | "power" as rule, children):
+                yield from self.multiple(rule, children, factor)
+            case Token():
+                yield factor, self.named(tree)
+            case _:
+                yield factor, self.truth(tree)
+
+    def multiple(self, rule: str, children: Sequence[Syntax], factor: Fraction) -> Iterator[Term]:
+        at, *others = (i for i in range(0, len(children), 2) if not _is_number(children[i]))
+        if others or rule == "power" or (at and children[at - 1] == "/"):
+            cause = "a comparison may multiply or divide its names by numbers only"
+            raise self.scalar.error(cause, "for a product of inputs, write `(x1 and x2)`")
+        numbers = [*children[:at], Token("NUMBER", "1"), *children[at + 1 :]]
+        yield from self.terms(children[at], factor * self.number(Tree("product", numbers)))
+
+    def number(self, tree: Syntax) -> Fraction:
+        return cast(Fraction, evaluated(tree, self.scalar))
+
+    def stray_arithmetic(self, tree: Tree[Token]) -> SpecError:
+        if "+" in tree.children:
+            cause = "`+` means `or` to some readers, and a sum or `xor` to others"
+            return self.scalar.error(cause, "write `or`, or compare the sum: `x1 + x2 >= 1`")
+        hint = "write `and` for a product and `not` for a minus, or compare it: `x1 - x2 > 0`"
+        return self.scalar.error("arithmetic outside a comparison is neither true nor false", hint)
+
+
+def _is_number(tree: Syntax) -> bool:
+    if isinstance(tree, Token):
+        return tree.type in ("NUMBER", "SIGN", "TIMES", "POWER")
+    return all(map(_is_number, tree.children))

@@ -1,0 +1,48 @@
+"""A matrix as it was typed or stored, before anything is known of what its rows mean."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from derive.model.network import WeightFile
+from derive.model.polynomial import Weight
+from derive.model.weights import Numbers, packed
+from derive.spec.values import Value
+
+
+@dataclass(frozen=True)
+class Grid:
+    cells: Sequence[Sequence[Any]]
+    """Weights or, with a denominator, the integers that stand over it."""
+    spot: Value
+    row_spots: Sequence[Value] = ()
+    denominator: int | None = None
+    flat: bool = False
+    """Whether it was a plain list, which says nothing of rows and columns."""
+    file: WeightFile | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.cells), len(self.cells[0])
+
+    def row(self, index: int, part: slice = slice(None)) -> Sequence[Weight]:
+        cells = self.cells[index][part]
+        if self.denominator is None:
+            return packed(cells)
+        common = math.gcd(self.denominator, *cells)
+        reduced = tuple(cell // common for cell in cells) if common > 1 else tuple(cells)
+        return Numbers(reduced, self.denominator // common)
+
+    def cell(self, row: int, column: int) -> Weight:
+        cell = self.cells[row][column]
+        return Fraction(cell, self.denominator) if self.denominator else cell
+
+    def row_spot(self, index: int) -> Value:
+        return self.row_spots[index] if self.row_spots else self.spot
+
+    def transposed(self) -> Grid:
+        return replace(self, cells=list(zip(*self.cells, strict=True)), row_spots=())

@@ -1,0 +1,18 @@
+"""How much a spec may hold. Each limit lies well above what a course brings."""
+
+SPEC_BYTES = 32 * 2**20
+WEIGHT_FILE_BYTES = 256 * 2**20
+VALUES = 2_000_000
+"""Values in a spec, with its aliases written out."""
+ARRAY_NUMBERS = 5_000_000
+NESTING = 100
+"""Levels of brackets, in YAML or in a formula."""
+NUMBER_DIGITS = 2000
+"""Digits of a number, and the size of its exponent."""
+LAYERS = 5000
+NODES = 200_000
+WEIGHTS = 200_000_000
+"""Weights of an architecture, given or not."""
+POLYNOMIAL_TERMS = 200
+POLYNOMIAL_DEGREE = 20
+PRINTED_DIGITS = 50

@@ -1,0 +1,113 @@
+"""Every way to write a matrix or a vector: lists, Octave text, an array or a file."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+
+from derive.errors import counted
+from derive.model.polynomial import Polynomial, Weight
+from derive.spec import octave
+from derive.spec.expressions import weight
+from derive.spec.grid import Grid
+from derive.spec.values import Array, Entries, Items, Scalar, Value
+
+CellReader = Callable[[Value], Weight]
+
+
+def is_file(value: Value) -> bool:
+    return isinstance(value, Entries) and any(
+        key.text.lower() == "file" and isinstance(path, Scalar) for key, path in value.pairs
+    )
+
+
+@dataclass
+class Matrices:
+    """Reads a spec's matrices, and notes the files and symbols that it meets in them."""
+
+    folder: Path
+    files: list[Path] = field(default_factory=list)
+    symbols: dict[str, Value] = field(default_factory=dict)
+
+    def weight(self, value: Value) -> Weight:
+        found = weight(value)
+        if isinstance(found, Polynomial):
+            for symbol in found.symbols:
+                self.symbols.setdefault(symbol, value)
+        return found
+
+    def grid(
+        self, value: Value, heights: Collection[int] = (), cell: CellReader | None = None
+    ) -> Grid:
+        """Read a matrix, whose rows may still differ in length. `heights` are those that fit."""
+        if isinstance(value, Entries) and is_file(value):
+            from derive.spec.weight_files import read_file
+
+            path, grid = read_file(value, value.source.folder or self.folder, heights)
+            self.files.append(path)
+        elif isinstance(value, Array):
+            from derive.spec.arrays import exact_grid
+
+            grid = exact_grid(value.array, value)
+        else:
+            grid = self._typed(value, cell or self.weight)
+        if not grid.cells or not grid.cells[0]:
+            raise value.error("there are no numbers here", "list them, as in [-30, 20, 20]")
+        return grid
+
+    def vector(self, value: Value, length: int, needs: str) -> tuple[Sequence[Weight], Grid]:
+        """Read n, 1×n or n×1 values."""
+        grid = self.grid(value, (1, length))
+        is_column = len(grid.cells) > 1 and all(len(row) == 1 for row in grid.cells)
+        line = grid.transposed() if is_column else grid
+        if line.shape != (1, length):
+            height, width = line.shape
+            found = counted(width, "number") if height == 1 else f"a {height} × {width} matrix"
+            raise value.error(f"this has {found}, but {needs}", f"give a list of {length}")
+        return line.row(0), grid
+
+    def _typed(self, value: Value, cell: CellReader) -> Grid:
+        if isinstance(value, Items) and any(not isinstance(item, Scalar) for item in value.items):
+            return self._stacked(value, cell)
+        if not isinstance(value, Items):
+            text = value.scalar("numbers, such as [-30, 20, 20]")
+        elif not any(map(_is_octave, value.items)):
+            return Grid([list(map(cell, value.items))], value, flat=True)
+        elif value.bracketed and not any(_is_quoted(item) for item in value.items):
+            # YAML has split unquoted Octave text at its commas.
+            parts = (item.scalar("a number") for item in value.items)
+            text = Scalar(
+                value.source, value.position, ",".join(p.unfolded or p.text for p in parts)
+            )
+        else:
+            return self._stacked(value, cell)
+        rows = [list(map(cell, row)) for row in octave.rows(text)]
+        return Grid(rows, value, flat=len(rows) == 1)
+
+    def _stacked(self, value: Items, cell: CellReader) -> Grid:
+        rows, spots = [], []
+        for item in value.items:
+            part = self.grid(item, cell=cell)
+            if len(part.cells) > 1 and len(value.items) > 1:
+                raise item.error(
+                    "expected one row here, but found several", "give each its own [ ]"
+                )
+            rows += [part.row(i) if part.denominator else row for i, row in enumerate(part.cells)]
+            spots += [item] * len(part.cells)
+        return Grid(rows, value, spots)
+
+
+def only_numbers(row: Sequence[Weight], spot: Value) -> tuple[Fraction, ...]:
+    for entry in row:
+        if isinstance(entry, Polynomial):
+            hint = "only weights, biases and thresholds may hold symbols"
+            raise spot.error(f"expected a number, but found `{entry.symbols[0]}`", hint)
+    return tuple(entry for entry in row if isinstance(entry, Fraction))
+
+
+def _is_quoted(item: Value) -> bool:
+    return isinstance(item, Scalar) and item.quoted
+
+
+def _is_octave(item: Value) -> bool:
+    return isinstance(item, Scalar) and octave.is_matrix(item.text)

@@ -1,0 +1,59 @@
+"""The names of inputs and units."""
+
+from collections.abc import Iterable, Iterator
+
+from derive.errors import SpecError, suggest
+from derive.model.formula import GATES
+from derive.model.network import Node
+from derive.spec.values import Value, shortened
+
+RESERVED = frozenset({*GATES, "not", "true", "false", "bias", "threshold"})
+_SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+_LONGEST = 200
+
+
+def plain_digits(text: str) -> str:
+    """Spell x₁ as x1: both are the same name."""
+    return text if text.isascii() else text.translate(_SUBSCRIPTS)
+
+
+def new_name(value: Value) -> str:
+    name = plain_digits(" ".join(value.scalar("a name").text.split()))
+    if name.lower() in RESERVED:
+        raise value.error(f"`{name}` has a meaning of its own in a spec", "choose another name")
+    if len(name) > _LONGEST or not name.isprintable():
+        hint = f"a name may have up to {_LONGEST} printable characters"
+        raise value.error(f"`{shortened(name)}` cannot be a name", hint)
+    return name
+
+
+class Names:
+    """The nodes that a spec may refer to. A named unit answers to its id as well."""
+
+    def __init__(self, nodes: Iterable[Node] = ()) -> None:
+        self._by_name = {node.name: node for node in nodes}
+        self._by_id = {node.id: node for node in self._by_name.values() if node.depth}
+
+    def add(self, node: Node) -> bool:
+        """Add a node, and tell whether its name was free."""
+        if node.depth:
+            self._by_id[node.id] = node
+        return self._by_name.setdefault(node.name, node) is node
+
+    def get(self, name: str) -> Node | None:
+        name = plain_digits(name)
+        return self._by_name.get(name) or self._by_id.get(name)
+
+    def unit(self, value: Value) -> Node:
+        name = value.scalar("the name of a unit")
+        if (node := self.get(name.text)) and node.depth:
+            return node
+        units = [name for name, node in self._by_name.items() if node.depth]
+        raise unknown(name, name.text, "a unit", units)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_name)
+
+
+def unknown(spot: Value, name: str, what: str, known: Iterable[str]) -> SpecError:
+    return spot.error(f"`{shortened(name)}` is not {what}", suggest(name, known))

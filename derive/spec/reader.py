@@ -1,0 +1,70 @@
+"""A spec's keys in, a `Spec` out."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from derive.errors import Place, SpecError
+from derive.model.network import Network
+from derive.model.notation import NOTATIONS
+from derive.model.spec import Assumption, Spec
+from derive.spec import limits
+from derive.spec.claims import claims
+from derive.spec.expressions import assumptions, integer
+from derive.spec.layers import INHERITED_KEYS
+from derive.spec.matrices import Matrices
+from derive.spec.names import unknown
+from derive.spec.networks import network
+from derive.spec.notations import notation
+from derive.spec.training import forward_inputs, training
+from derive.spec.values import Value
+
+SPEC_KEYS = (
+    *("title", "architecture", "inputs", "layers", "outputs", *INHERITED_KEYS, "coding"),
+    *("notation", "digits"),
+    *("claim", "where", "table", "domain", "tolerance", "decision", "assume"),
+    *("input", "data", "loss", "regularisation", "learning_rate", "frozen"),
+)
+
+
+def read_spec(
+    keys: Mapping[str, Value], origin: Place, folder: Path, name: str | None, file: Path | None
+) -> Spec:
+    if "layers" not in keys and "architecture" not in keys:
+        hint = "give `layers` with their weights, or an `architecture` such as 3-3-1"
+        raise SpecError("there is no network here", origin, hint)
+    matrices = Matrices(folder, [file] if file else [])
+    style = notation(keys["notation"]) if "notation" in keys else NOTATIONS["ng"]
+    net = network(keys, style, matrices)
+    _refuse_nodes_as_weights(net, matrices.symbols)
+    digits = keys.get("digits")
+    return Spec(
+        net,
+        title=" ".join(keys["title"].scalar("a title").text.split()) if "title" in keys else None,
+        name=name,
+        claims=claims(keys, net, matrices),
+        notation=style,
+        digits=integer(digits, "a count of digits", limits.PRINTED_DIGITS) if digits else None,
+        assumptions=tuple(_assumptions(keys["assume"], net)) if "assume" in keys else (),
+        inputs=forward_inputs(keys["input"], net, matrices) if "input" in keys else (),
+        training=training(keys, net, matrices),
+        files=tuple(dict.fromkeys(matrices.files)),
+        origin=origin,
+        places={key: value.place for key, value in keys.items()}
+        | {f"symbol {symbol}": value.place for symbol, value in matrices.symbols.items()},
+    )
+
+
+def _refuse_nodes_as_weights(net: Network, symbols: Mapping[str, Value]) -> None:
+    for node in net.nodes if symbols else ():
+        if node.name in symbols:
+            cause = f"`{node.name}` names an input or a unit, so it cannot stand in a weight"
+            raise symbols[node.name].error(cause, "give just the number that multiplies it")
+
+
+def _assumptions(value: Value, net: Network) -> Iterator[Assumption]:
+    for item in value.each():
+        for assumption in assumptions(item):
+            for symbol in assumption.expression.symbols:
+                if symbol not in net.symbols():
+                    raise unknown(item, symbol, "a symbol of the weights", net.symbols())
+            yield assumption

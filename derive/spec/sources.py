@@ -1,0 +1,112 @@
+"""Where a spec's keys come from: a file, an example, an architecture, a dict, a page's block."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from derive.errors import Place, SpecError, listed
+from derive.model.spec import Spec
+from derive.spec import limits
+from derive.spec.disk import read_bytes
+from derive.spec.networks import is_architecture
+from derive.spec.reader import SPEC_KEYS, read_spec
+from derive.spec.tree import parse, wrap
+from derive.spec.values import Entries, Scalar, Value, is_null
+
+SpecSource = str | PathLike[str] | Mapping[str, Any] | Spec
+Override = str | Mapping[str, Any]
+"""`KEY=VALUE` as on the command line, or keys with Python values."""
+
+_EXAMPLES = Path(__file__).parent.parent / "examples"
+_DISPLACED = {"claim": ("table",), "table": ("claim", "where", "domain")}
+
+
+@dataclass(frozen=True)
+class _Keys:
+    keys: Mapping[str, Value]
+    origin: Place
+    name: str | None = None
+    file: Path | None = None
+
+    def overridden(self, new: Mapping[str, Value]) -> "_Keys":
+        displaced = {old for key in new for old in _DISPLACED.get(key, ())}
+        kept = {key: value for key, value in self.keys.items() if key not in displaced}
+        return replace(self, keys=kept | dict(new))
+
+    def read(self, folder: Path) -> Spec:
+        keys = {key: value for key, value in self.keys.items() if not is_null(value)}
+        return read_spec(keys, self.origin, folder, self.name, self.file)
+
+
+def example_names() -> list[str]:
+    return sorted(path.stem for path in _EXAMPLES.glob("*.yaml"))
+
+
+def load(source: SpecSource, overrides: Iterable[Override] = ()) -> Spec:
+    changes = [_override(override) for override in overrides]
+    if isinstance(source, Spec):
+        if any(changes):
+            raise SpecError("a loaded spec cannot be changed", hint="give the keys to `load`")
+        return source
+    if isinstance(source, str | PathLike):
+        found = _named(fspath(source), Path(), None)
+    else:
+        found = _Keys(_top_level(wrap(source, "spec")), Place("spec"))
+    for change in changes:
+        found = found.overridden(change)
+    return found.read(Path())
+
+
+def load_block(
+    keys: Mapping[str, Value], place: Place, folder: Path, defaults: Mapping[str, Value]
+) -> Spec:
+    """Read a block's `spec`, under the block's own keys and over those of its page."""
+    found = _Keys({}, place)
+    if value := keys.get("spec"):
+        found = _named(value.scalar("a file, an example or an architecture").text, folder, value)
+    found = replace(found, keys={**defaults, **found.keys})
+    return found.overridden({key: keys[key] for key in SPEC_KEYS if key in keys}).read(folder)
+
+
+def _named(name: str, folder: Path, spot: Value | None) -> _Keys:
+    path, example = folder / name, name.lower().replace("_", "-")
+    is_architecture_or_example = is_architecture(name) or example in example_names()
+    if not is_architecture_or_example or path.is_file():
+        data = read_bytes(path, limits.SPEC_BYTES, spot.place if spot else None, _instead(name))
+        keys = _top_level(parse(data, str(path), folder=path.parent))
+        return _Keys(keys, Place(str(path)), path.stem, path)
+    if is_architecture(name):
+        return _Keys({"architecture": spot or wrap(name, name)}, Place(name), name)
+    data = (_EXAMPLES / f"{example}.yaml").read_bytes()
+    return _Keys(_top_level(parse(data, example)), Place(example), example)
+
+
+def _instead(name: str) -> str:
+    if close := get_close_matches(name.lower().removesuffix(".yaml"), example_names(), n=1):
+        return f"did you mean the example `{close[0]}`?"
+    return f"give a YAML file, an architecture such as 3-3-1, or one of {listed(example_names())}"
+
+
+def _top_level(value: Value) -> dict[str, Value]:
+    if isinstance(value, Scalar) and not value.text:
+        raise value.error("the spec is empty", "give it `layers`, or an `architecture`")
+    if not isinstance(value, Entries):
+        raise value.mismatch("a spec's keys, such as `layers:`", "put a space after each colon")
+    for key, _ in value.pairs:
+        if key.text.lower() in ("weights", "biases", "thresholds", "units"):
+            hint = f"write `layers:`, and below it `- {key.text}: …`"
+            raise key.error(f"the key `{key.text}` belongs to a layer", hint)
+    return value.keyed_with_nulls(SPEC_KEYS)
+
+
+def _override(override: Override) -> dict[str, Value]:
+    if not isinstance(override, str):
+        return _top_level(wrap(override, "spec"))
+    key, equals, text = override.partition("=")
+    origin = f"--set {key}"
+    if not equals:
+        raise SpecError("this has no value", Place(origin), "write --set KEY=VALUE")
+    return _top_level(wrap({key.strip(): parse(text, origin, folder=Path())}, origin))

@@ -1,0 +1,72 @@
+"""The text of a formula or a weight, as a parse tree. No text is ever executed."""
+
+from functools import cache
+from pathlib import Path
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from derive.errors import SpecError
+from derive.spec import limits
+from derive.spec.names import plain_digits
+from derive.spec.numbers import plain_minus
+from derive.spec.values import Scalar, shortened
+
+Syntax = Tree[Token] | Token
+
+_WORDS = {
+    "and": "AND",
+    "nand": "AND",
+    "or": "OR",
+    "nor": "OR",
+    "xor": "XOR",
+    "xnor": "XOR",
+    "implies": "IMPLIES",
+    "iff": "IFF",
+    "not": "NOT",
+}
+_RELATIONS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "~=": "!="}
+
+
+def operator_of(token: Syntax) -> str:
+    """Spell an operator in the one way that the model does."""
+    assert isinstance(token, Token)
+    if token.type in _WORDS.values():
+        return token.lower() if token.isalpha() else token.type.lower()
+    return _RELATIONS.get(token, str(token))
+
+
+def parsed(scalar: Scalar, what: str) -> Syntax:
+    text = plain_digits(plain_minus(scalar.text))
+    try:
+        tree: Syntax = _parser().parse(text)
+    except UnexpectedInput as error:
+        raise _unreadable(scalar, what, error) from None
+    level = [tree]
+    for _ in range(limits.NESTING):
+        level = [child for node in level if isinstance(node, Tree) for child in node.children]
+    if level:
+        raise scalar.error(f"this is nested more than {limits.NESTING} deep", "simplify it")
+    return tree
+
+
+@cache
+def _parser() -> Lark:
+    def keyword(name: Token) -> Token:
+        return name.update(type=_WORDS.get(name.lower(), "NAME"))
+
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer="basic", lexer_callbacks={"NAME": keyword})
+
+
+def _unreadable(scalar: Scalar, what: str, error: UnexpectedInput) -> SpecError:
+    problem, hint = "it ends too soon", "check its brackets and its last operator"
+    if isinstance(error, UnexpectedCharacters):
+        problem = f"`{shortened(error.char)}` has no meaning here"
+        hint = "use numbers, names, brackets and operators"
+    elif isinstance(error, UnexpectedToken) and error.token.type != "$END":
+        problem, hint = f"`{shortened(error.token)}` is out of place", "check its operators"
+        if error.token.type in ("NAME", "NUMBER", "LPAR"):
+            hint = "write every operator out, as in `20*k` or `x1 and x2`"
+        elif error.token.type == "COMMA":
+            hint = "write a decimal with a point, and several values as a list in [ ]"
+    return scalar.error(f"cannot read `{shortened(scalar.text)}` as {what}: {problem}", hint)

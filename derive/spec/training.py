@@ -1,0 +1,77 @@
+"""The keys of worked examples: inputs to pass forward, data, the loss and the update."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import get_args
+
+from derive.errors import counted
+from derive.model.network import Network
+from derive.model.training import Example, Loss, Training
+from derive.spec.expressions import non_negative, number
+from derive.spec.matrices import Matrices, only_numbers
+from derive.spec.values import Value
+
+_WEIGHT_ID = re.compile(r"t([1-9][0-9]{0,5})_([1-9][0-9]{0,5})_(0|[1-9][0-9]{0,5})")
+
+
+def forward_inputs(
+    value: Value, network: Network, matrices: Matrices
+) -> tuple[tuple[Fraction, ...], ...]:
+    count = len(network.inputs)
+    grid = matrices.grid(value, cell=number)
+    if len(grid.cells) == count and all(len(row) == 1 for row in grid.cells):
+        grid = grid.transposed()
+    for index, row in enumerate(grid.cells):
+        if len(row) != count:
+            cause = f"this has {counted(len(row), 'value')}, but {_has(count, 'input')}"
+            raise grid.row_spot(index).error(
+                cause, "give one for each input, without the bias unit"
+            )
+    return tuple(only_numbers(grid.row(index), value) for index in range(len(grid.cells)))
+
+
+def training(keys: Mapping[str, Value], network: Network, matrices: Matrices) -> Training:
+    def amount(key: str, what: str) -> Fraction | None:
+        return non_negative(keys[key], what) if key in keys else None
+
+    items = {key: keys[key].each() if key in keys else [] for key in ("data", "frozen")}
+    frozen = {_frozen(item, network) for item in items["frozen"]}
+    return Training(
+        data=tuple(_example(item, network, matrices) for item in items["data"]),
+        loss=keys["loss"].word("loss", get_args(Loss)) if "loss" in keys else None,
+        regularisation=amount("regularisation", "the regularisation") or Fraction(0),
+        learning_rate=amount("learning_rate", "a learning rate"),
+        frozen_biases="biases" in frozen,
+        frozen=frozenset(frozen - {"biases"}),
+    )
+
+
+def _example(value: Value, network: Network, matrices: Matrices) -> Example:
+    keys = value.entries("an example, such as {x: [0, 1], y: [1]}").keyed(("x", "y"))
+
+    def side(key: str, count: int, noun: str) -> tuple[Fraction, ...]:
+        if key not in keys:
+            raise value.error(f"this example has no `{key}`", "write it as {x: [0, 1], y: [1]}")
+        return only_numbers(matrices.vector(keys[key], count, _has(count, noun))[0], keys[key])
+
+    return Example(
+        side("x", len(network.inputs), "input"), side("y", len(network.outputs), "output")
+    )
+
+
+def _frozen(value: Value, network: Network) -> str:
+    name = value.scalar("`biases`, or the ids of weights").text.lower()
+    if name == "biases":
+        return name
+    if match := _WEIGHT_ID.fullmatch(name):
+        depth, unit, column = map(int, match.groups())
+        for layer in network.layers[depth - 1 : depth]:
+            exists = unit <= len(layer.units) and column <= len(layer.columns)
+            if exists and layer.entry(layer.units[unit - 1], column) is not None:
+                return name
+    raise value.mismatch("`biases`, or one of this network's weights", "t1_2_0 is Θ₂₀⁽¹⁾")
+
+
+def _has(count: int, noun: str) -> str:
+    return f"the network has {counted(count, noun)}"
