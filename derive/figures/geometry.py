@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, cast
 
@@ -106,3 +106,24 @@ def fitted(shapes: Iterable[Shape], alt: str) -> Drawing:
     origin = complex(min(lefts) - _MARGIN, min(tops) - _MARGIN)
     size = complex(max(rights) + _MARGIN, max(bottoms) + _MARGIN) - origin
     return Drawing(size.real, size.imag, tuple(moved(shape, -origin) for shape in layered), alt)
+
+
+def simplified(points: Sequence[Point], tolerance: float) -> list[Point]:
+    """Drop the points that move a line by less than the tolerance (Douglas and Peucker)."""
+    kept, pending = [0], [len(points) - 1]
+    while pending:
+        first, last = kept[-1], pending[-1]
+        start, chord = points[first], points[last] - points[first]
+        strays = ((_distance(points[i] - start, chord), i) for i in range(first + 1, last))
+        distance, furthest = max(strays, default=(0, last))
+        if distance > tolerance:
+            pending.append(furthest)
+        else:
+            kept.append(pending.pop())
+    return [points[i] for i in kept]
+
+
+def _distance(point: Point, chord: Point) -> float:
+    """Measure from a point to the line that runs from the origin to the chord's end."""
+    along = min(max((point / chord).real, 0), 1) if chord else 0
+    return abs(point - along * chord)

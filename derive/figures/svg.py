@@ -25,7 +25,7 @@ from derive.figures.typeset import AXIS, Run, typeset
 _PAGE_FONTS = "'STIX Two Math', math, serif"
 _TYPST_FONTS = "'New Computer Modern Math', 'New Computer Modern'"
 _COMMON_FONTS = (
-    "'STIX Two Text', 'Times New Roman', Times, 'Liberation Serif', 'Latin Modern Roman', serif"  # noqa: E501
+    "'STIX Two Text', 'Times New Roman', Times, 'Liberation Serif', 'Latin Modern Roman', serif"
 )
 _ARROW_LENGTH = 5.0
 

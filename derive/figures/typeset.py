@@ -63,7 +63,6 @@ def typeset(latex: str) -> Line:
 
 
 def _set(element: Element) -> Line:
-    parts = [_set(child) for child in element]
     text = element.text or ""
     match element.tag:
         case "mi":
@@ -77,11 +76,16 @@ def _set(element: Element) -> Line:
             return _row([Line(width=before), _letters(text), Line(width=after)])
         case "mspace":
             return Line(width=_ems(element.get("width", "0")))
-        case "msub" | "munder":
+    return _arranged(element.tag, [_set(child) for child in element])
+
+
+def _arranged(tag: str, parts: list[Line]) -> Line:
+    match tag:
+        case "msub":
             return _scripted(parts[0], parts[1], Line())
         case "msup":
             return _scripted(parts[0], Line(), parts[1])
-        case "msubsup" | "munderover":
+        case "msubsup":
             return _scripted(*parts)
         case "mover":
             return _accented(*parts)

@@ -1,0 +1,99 @@
+"""The frame of a plot: its ranges, ticks and titles."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from derive.figures.drawing import SMALL_SIZE, Hook, Label, Point, Shape, Style, line, polygon
+from derive.figures.geometry import Box, bounds, half_size
+from derive.figures.labels import number
+from derive.figures.limits import LARGEST
+from derive.model.numerals import Numeral, exact
+
+RULE = Style("muted", width=0.6)
+GUIDE = Style("faint", width=0.6, dashed=True)
+
+_TICK = 3.0
+_MOST_TICKS = 6
+
+
+class Tick(NamedTuple):
+    value: float
+    numeral: Numeral
+
+    @classmethod
+    def at(cls, value: Fraction) -> Tick:
+        return cls(float(value), exact(value))
+
+
+class Span(NamedTuple):
+    low: float
+    high: float
+
+    @classmethod
+    def around(cls, values: Iterable[float | Fraction], margin: float) -> Span:
+        """Hold the values, with a share of their spread to spare on each side."""
+        ordered = sorted(map(float, values))
+        low, high = ordered[0], ordered[-1]
+        size = max(abs(low), abs(high))
+        is_one_value = high - low <= size * 1e-9 + 1 / LARGEST
+        spare = max(size / 2, 1) if is_one_value else (high - low) * margin
+        return cls(low - spare, high + spare)
+
+    def share(self, value: float | Fraction) -> float:
+        return (float(value) - self.low) / (self.high - self.low)
+
+    def ticks(self) -> list[Tick]:
+        """Choose round numbers, a step of 1, 2 or 5 times a power of ten apart."""
+        least = (self.high - self.low) / _MOST_TICKS
+        power = Fraction(10) ** math.floor(math.log10(least))
+        step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+        counts = range(math.ceil(self.low / step), math.floor(self.high / step) + 1)
+        return [Tick.at(count * step) for count in counts]
+
+
+@dataclass(frozen=True)
+class Axes:
+    """A plot whose top left corner is the page's origin."""
+
+    x: Span
+    y: Span
+    width: float
+    height: float
+
+    def at(self, x: float | Fraction, y: float | Fraction) -> Point:
+        return complex(self.x.share(x) * self.width, (1 - self.y.share(y)) * self.height)
+
+    @property
+    def box(self) -> Box:
+        return Box(0, 0, self.width, self.height)
+
+    def frame(
+        self, titles: tuple[str, str], x_ticks: Sequence[Tick], y_ticks: Sequence[Tick]
+    ) -> Iterator[Shape]:
+        """Draw the border and the ticks. Where two ticks' labels would touch, the first stays."""
+        ranges = " ".join(map(repr, (*self.x, *self.y)))
+        yield polygon(*self.box.corners, style=RULE, hook=Hook("plot", ranges))
+        taken = [self.box]
+        for foot, outwards, label in self._ticks(x_ticks, y_ticks):
+            room = Box.about(label.at, half_size(label) + 1.5) if outwards.imag else bounds(label)
+            if not any(map(room.overlaps, taken)):
+                taken.append(room)
+                yield line(foot, foot + _TICK * outwards, style=RULE)
+                yield label
+        yield Label(titles[0], complex(self.width / 2, max(box.bottom for box in taken) + 9))
+        yield Label(titles[1], complex(0, -11), anchor="start")
+
+    def _ticks(
+        self, x_ticks: Sequence[Tick], y_ticks: Sequence[Tick]
+    ) -> Iterator[tuple[Point, Point, Label]]:
+        for value, numeral in x_ticks:
+            foot = self.at(value, self.y.low)
+            yield foot, 1j, Label(number(numeral), foot + 12j, SMALL_SIZE, colour="muted")
+        for value, numeral in y_ticks:
+            foot = self.at(self.x.low, value)
+            yield foot, -1, Label(number(numeral), foot - 6, SMALL_SIZE, "end", "muted")

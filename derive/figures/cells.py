@@ -1,0 +1,123 @@
+"""One place in a column of a diagram: a unit with its bias and value, or a gap between units."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from derive.figures.drawing import Circle, Hook, Label, Path, Point, Shape, Style, line
+from derive.figures.geometry import half_size
+
+Kind = Literal["input", "hidden", "output", "bias", "dots", "ellipsis", "lane"]
+
+STYLES: dict[Kind, Style] = {
+    "input": Style("muted", "wash", 0.9),
+    "hidden": Style("blue", "bluetint", 0.9),
+    "output": Style("green", "greentint", 1.6),
+    "bias": Style("muted", "paper", 0.8, dashed=True),
+}
+
+_DOTS: dict[Kind, Point] = {"dots": 4.5j, "ellipsis": 6}
+"""From one dot to the next, for units and for layers that are left out."""
+_SMALLEST_RADIUS, _LARGEST_RADIUS = 14.0, 20.0
+_BIAS_ARROW, _OUTPUT_ARROW = 10.0, 14.0
+_SPACING = 10.0
+_ARC = 0.5523
+"""The share of a radius at which a cubic curve's controls make it a quarter circle."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    id: str
+    kind: Kind
+    latex: str = ""
+    bias: Label | None = None
+    value: Label | None = None
+    output: str | None = None
+    """What an arrow out of it points to, which may be nothing."""
+
+    @property
+    def share(self) -> float:
+        """How much of a unit's height it takes."""
+        return 0.5 if self.kind in ("dots", "lane") else 1
+
+    def shapes(self, place: Place) -> Iterator[Shape]:
+        centre, down = place.centre, place.radius * 1j
+        if step := _DOTS.get(self.kind):
+            yield from (Circle(centre + step * i, 0.9, Style(fill="ink")) for i in (-1, 0, 1))
+        elif self.kind != "lane":
+            yield replace(place.body(STYLES[self.kind]), hook=Hook("node", self.id))
+            yield Label(self.latex, centre)
+        arrow = Style("muted", arrow=True)
+        if self.bias:
+            tail = centre - down - _BIAS_ARROW * 1j
+            yield line(tail, centre - down - 0.6j, style=arrow, hook=self.bias.hook)
+            yield replace(self.bias, at=tail - half_size(self.bias).imag * 1j)
+        if self.value:
+            yield replace(self.value, at=centre + down + (half_size(self.value).imag + 2) * 1j)
+        if self.output is not None:
+            tail = place.outlet + place.radius
+            yield line(tail, tail + _OUTPUT_ARROW, style=arrow)
+            yield Label(self.output, tail + _OUTPUT_ARROW + 3, anchor="start")
+
+
+class Outline(NamedTuple):
+    """The shape of a column's units: a circle, drawn out sideways for a long name."""
+
+    radius: float
+    stretch: float
+    """From the middle to the centre of each round end."""
+    reach: float
+    """From the middle to where the labels of links may begin."""
+    pitch: float
+    """The least distance from one unit to the next."""
+
+    @classmethod
+    def holding(cls, cells: Sequence[Cell]) -> Outline:
+        names = [half_size(Label(cell.latex, 0j)) for cell in cells]
+        radius, stretch = max(_SMALLEST_RADIUS, *(abs(half) + 1 for half in names)), 0.0
+        if radius > _LARGEST_RADIUS:
+            radius = _SMALLEST_RADIUS
+            stretch = max(half.real for half in names) + 6 - radius
+        biases = [half_size(cell.bias) for cell in cells if cell.bias]
+        values = [half_size(cell.value) for cell in cells if cell.value]
+        above = max((_BIAS_ARROW + 2 * half.imag for half in biases), default=0)
+        below = max((2 + 2 * half.imag for half in values), default=0)
+        reach = max([radius + stretch, *(half.real - 8 for half in biases + values)])
+        return cls(radius, stretch, reach, 2 * radius + above + below + _SPACING)
+
+
+class Place(NamedTuple):
+    centre: Point
+    outline: Outline
+
+    @property
+    def radius(self) -> float:
+        return self.outline.radius
+
+    @property
+    def inlet(self) -> Point:
+        """What incoming links aim at."""
+        return self.centre - self.outline.stretch
+
+    @property
+    def outlet(self) -> Point:
+        return self.centre + self.outline.stretch
+
+    def body(self, style: Style) -> Circle | Path:
+        if not self.outline.stretch:
+            return Circle(self.centre, self.radius, style)
+
+        def quarter(centre: Point, turn: Point) -> tuple[Point, Point, Point]:
+            spoke = turn * self.radius
+            return (
+                centre + spoke * (1 + _ARC * 1j),
+                centre + spoke * (_ARC + 1j),
+                centre + spoke * 1j,
+            )
+
+        left, right, down = self.inlet, self.outlet, self.radius * 1j
+        top = ((right - down,), quarter(right, -1j), quarter(right, 1))
+        bottom = ((left + down,), quarter(left, 1j), quarter(left, -1))
+        return Path(left - down, (*top, *bottom), style, closed=True)

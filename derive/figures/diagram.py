@@ -1,0 +1,66 @@
+"""A network's diagram."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
+
+from derive.errors import SpecError, counted
+from derive.figures.drawing import Drawing
+from derive.figures.geometry import fitted
+from derive.figures.labels import spoken
+from derive.figures.layout import Column, laid_out
+from derive.figures.scene import Scene
+from derive.model.network import Network
+from derive.model.numerals import Numeral
+from derive.model.spec import Spec
+
+MOST_UNITS_IN_FULL = 32
+"""In a layer; and the same number of layers."""
+
+_MOST_SPOKEN_EDGES = 24
+
+
+def diagram(
+    spec: Spec,
+    *,
+    bias_units: bool = False,
+    full: bool = False,
+    values: Mapping[str, Numeral] = MappingProxyType({}),
+) -> Drawing:
+    """Draw a network, with `values` under the units whose ids they have."""
+    sizes = spec.network.sizes
+    if full and max(*sizes, len(sizes)) > MOST_UNITS_IN_FULL:
+        raise SpecError(
+            f"a diagram in full holds at most {MOST_UNITS_IN_FULL} layers of as many units",
+            spec.origin,
+            "show the diagram without `full`, and wide layers are elided",
+        )
+    columns = Scene(spec, bias_units, full, values).columns
+    return fitted(laid_out(columns), " ".join([_outline(spec.network), *_details(columns)]))
+
+
+def _outline(network: Network) -> str:
+    first, *hidden, last = network.sizes
+    parts = [counted(first, "input")]
+    if hidden:
+        parts.append(f"{counted(sum(hidden), 'unit')} in {counted(len(hidden), 'hidden layer')}")
+    return f"A network with {', '.join(parts)} and {counted(last, 'unit')} in its last layer."
+
+
+def _details(columns: Sequence[Column]) -> Iterator[str]:
+    """Say what the labels say, unit by unit, so that the diagram can be worked from by ear."""
+    if sum(len(column.links) for column in columns) > _MOST_SPOKEN_EDGES:
+        return
+    cells = [cell for column in columns for cell in column.cells if cell.latex]
+    names = {cell.id: spoken(cell.latex) for cell in cells}
+    links = [link for column in columns for link in column.links if link.label.latex]
+    for cell in cells:
+        facts = [spoken(cell.bias.latex)] if cell.bias else []
+        facts += (
+            f"weight {spoken(link.label.latex)} from {names[link.source]}"
+            for link in links
+            if link.target == cell.id
+        )
+        if cell.value and cell.value.latex:
+            facts.append(f"value {spoken(cell.value.latex)}")
+        if facts:
+            yield f"{names[cell.id]} has {', '.join(facts)}."

@@ -1,0 +1,113 @@
+"""The values of two symbols that meet some linear conditions."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from derive.figures.axes import GUIDE, Axes, Span
+from derive.figures.drawing import (
+    SMALL_SIZE,
+    Circle,
+    Drawing,
+    Label,
+    Point,
+    Shape,
+    Style,
+    line,
+    polygon,
+)
+from derive.figures.geometry import Box, bounds, fitted
+from derive.figures.labels import number, spoken
+from derive.figures.placement import Track, place_labels
+from derive.model.numerals import given
+
+_WIDTH, _HEIGHT = 220.0, 190.0
+
+
+class HalfPlane(NamedTuple):
+    """a·x + b·y + c > 0, or ≥ 0 if it is not strict. `latex` labels its edge."""
+
+    a: float
+    b: float
+    c: float
+    strict: bool
+    latex: str = ""
+
+    def excess(self, point: Point) -> float:
+        return self.a * point.real + self.b * point.imag + self.c
+
+
+def feasible_region(
+    planes: Sequence[HalfPlane], axes: tuple[str, str], example: tuple[Fraction, Fraction] | None
+) -> Drawing:
+    """Shade where all the half-planes meet. An edge that is not part of the region is dashed."""
+    landmarks = [0j, *_landmarks(planes), *([complex(*map(float, example))] if example else [])]
+    x = Span.around((point.real for point in landmarks), 0.5)
+    y = Span.around((point.imag for point in landmarks), 0.5)
+    plot = Axes(x, y, _WIDTH, _HEIGHT)
+    window = list(Box(x.low, y.low, x.high, y.high).corners)
+
+    def on_page(points: Sequence[Point]) -> list[Point]:
+        return [plot.at(point.real, point.imag) for point in points]
+
+    region = window
+    for plane in planes:
+        region = _clipped(region, plane)
+    shapes: list[Shape] = (
+        [polygon(*on_page(region), style=Style(fill="bluetint"))] if region else []
+    )
+    shapes.append(line(plot.at(0, y.low), plot.at(0, y.high), style=GUIDE))
+    shapes.append(line(plot.at(x.low, 0), plot.at(x.high, 0), style=GUIDE))
+    tracks = []
+    for plane in planes:
+        if ends := on_page([cut for side in _sides(window) for cut in _cut(*side, plane)]):
+            shapes.append(line(*ends, style=Style("blue", width=1.1, dashed=plane.strict)))
+            tracks.append(Track(ends, Label(plane.latex, 0j, SMALL_SIZE, backed=True)))
+    fixed = [*plot.frame(axes, x.ticks(), y.ticks()), *(_marked(plot, example) if example else ())]
+    obstacles = [bounds(shape) for shape in fixed if isinstance(shape, Label | Circle)]
+    if region:
+        corners = on_page(region)
+        obstacles.append(Box.about(sum(corners) / len(corners), 12 + 12j))
+    _, labels = place_labels(tracks, obstacles)
+    alt = f"The plane of {spoken(axes[0])} and {spoken(axes[1])}, with a line for each condition"
+    shading = ". The region that meets them all is shaded." if region else "."
+    return fitted([*shapes, *fixed, *labels], alt + shading)
+
+
+def _landmarks(planes: Sequence[HalfPlane]) -> Iterator[Point]:
+    """Yield each edge's nearest point to the origin, and each corner of the region."""
+    for plane in planes:
+        if normal := complex(plane.a, plane.b):
+            yield -plane.c / normal.conjugate()
+    for p, q in combinations(planes, 2):
+        if determinant := p.a * q.b - p.b * q.a:
+            corner = complex(p.b * q.c - p.c * q.b, p.c * q.a - p.a * q.c) / determinant
+            if all(other.excess(corner) > -1e-9 for other in planes if other not in (p, q)):
+                yield corner
+
+
+def _sides(corners: Sequence[Point]) -> Iterator[tuple[Point, Point]]:
+    return pairwise([*corners, *corners[:1]])
+
+
+def _cut(start: Point, end: Point, plane: HalfPlane) -> Iterator[Point]:
+    """Yield the point, if any, at which a side leaves or enters a half-plane."""
+    before, after = plane.excess(start), plane.excess(end)
+    if (before >= 0) != (after >= 0):
+        yield start + (end - start) * before / (before - after)
+
+
+def _clipped(corners: Sequence[Point], plane: HalfPlane) -> list[Point]:
+    kept = []
+    for start, end in _sides(corners):
+        if plane.excess(start) >= 0:
+            kept.append(start)
+        kept.extend(_cut(start, end, plane))
+    return kept
+
+
+def _marked(plot: Axes, example: tuple[Fraction, Fraction]) -> Iterator[Shape]:
+    x, y = (number(given(value, 4)) for value in example)
+    yield Circle(plot.at(*example), 2.8, Style("paper", "orange"))
+    yield Label(f"({x}, {y})", plot.at(*example) - 10j, SMALL_SIZE, colour="orange")

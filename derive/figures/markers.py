@@ -1,0 +1,42 @@
+"""Markers for classes of points, each with a shape and a colour of its own, and their legend."""
+
+import cmath
+from collections.abc import Iterator, Sequence
+
+from derive.figures.drawing import SMALL_SIZE, Circle, Label, Point, Shape, Style, polygon
+from derive.figures.geometry import half_size
+
+_COLOURS = ("orange", "blue", "green", "purple")
+_POLYGONS = ((4, 0.5, 1.3), (3, 0, 1.45), (4, 0, 1.35), (3, 0.5, 1.45))
+"""Corners, how far round the first one is from the top, and the size that looks like a circle's."""
+_LEGEND_LINE = 14
+
+
+def colour(rank: int) -> str:
+    return _COLOURS[rank % len(_COLOURS)]
+
+
+def marker(rank: int, at: Point, radius: float = 3.6) -> Shape:
+    """Draw a ring, or a filled polygon. Twenty ranks differ, as shapes and colours cycle apart."""
+    shape = rank % (len(_POLYGONS) + 1)
+    if shape == 0:
+        return Circle(at, radius, Style(colour(rank), "paper", radius / 2.6))
+    count, turn, size = _POLYGONS[shape - 1]
+    spokes = (cmath.rect(radius * size, cmath.tau * (i + turn) / count) for i in range(count))
+    return polygon(*(at - 1j * spoke for spoke in spokes), style=Style("paper", colour(rank), 0.5))
+
+
+def legend(
+    title: str, entries: Sequence[tuple[int, str]], top: float, width: float
+) -> Iterator[Shape]:
+    """Set a title and then each rank's marker and name, in as many lines as they need."""
+    heading = Label(title, top * 1j, SMALL_SIZE, "start", "muted")
+    yield heading
+    x, y = 2 * half_size(heading).real + 5, top
+    for rank, latex in entries:
+        room = 2 * half_size(Label(latex, 0j, SMALL_SIZE)).real + 19
+        if x + room - 8 > width:
+            x, y = 0, y + _LEGEND_LINE
+        yield marker(rank, complex(x + 4, y))
+        yield Label(latex, complex(x + 12, y), SMALL_SIZE, "start")
+        x += room

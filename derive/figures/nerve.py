@@ -1,0 +1,97 @@
+"""A nerve cell, grown as one outline from its body: dendrites to the left, an axon to the right."""
+
+import cmath
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from random import Random
+
+from derive.figures.drawing import Circle, Path, Point, Segment, Shape, Style
+
+_MEMBRANE = Style("blue", "bluetint", 0.8)
+_MYELIN = Style("orange", "orangetint", 0.8)
+
+_BODY = 21.0
+_DENDRITES = (
+    (62, 13, 1),
+    (112, 15, 2),
+    (152, 27, 3),
+    (184, 36, 3),
+    (214, 27, 3),
+    (252, 15, 2),
+    (302, 13, 1),
+)
+"""Clockwise from the axon: each one's bearing in degrees, its first length, and how often it forks."""
+_AXON_START, _AXON_END, _AXON_HALF_WIDTH = 42.0, 150.0, 2.0
+_SHEATHS = 4
+
+
+@dataclass
+class _Growth:
+    """An outline that is traced clockwise, with some irregularity that is the same every time."""
+
+    segments: list[Segment] = field(default_factory=list)
+    tips: list[Point] = field(default_factory=list)
+    chance: Random = field(default_factory=lambda: Random(4))
+
+    def wobble(self, most: float) -> float:
+        return most * (2 * self.chance.random() - 1)
+
+    def branch(self, left: Point, right: Point, heading: Point, length: float, forks: int) -> None:
+        """Go out from `left` along a tapering limb, round all its twigs, and back to `right`."""
+        onward = heading * cmath.rect(1, self.wobble(0.35))
+        tip = (left + right) / 2 + (heading + onward) / 2 * length
+        side = onward * 1j * (0.25 + 0.55 * forks)
+        out, back = heading * length / 3, onward * length / 3
+        self.segments.append((left + out, tip - side - back, tip - side))
+        if forks:
+            self.fork(tip, side, onward, length, forks)
+        else:
+            self.tips.append(tip)
+            self.segments.append((tip + side,))
+        self.segments.append((tip + side - back, right + out, right))
+
+    def fork(self, at: Point, side: Point, heading: Point, length: float, forks: int) -> None:
+        crotch = at + heading * abs(side) * 1.5
+        for left, right, turn in ((at - side, crotch, -0.5), (crotch, at + side, 0.5)):
+            bearing = heading * cmath.rect(1, turn + self.wobble(0.15))
+            self.branch(left, right, bearing, length * (0.66 + self.wobble(0.14)), forks - 1)
+
+
+def nerve_cell(centre: Point) -> Iterator[Shape]:
+    growth = _Growth()
+    axon_side = _AXON_HALF_WIDTH * 1j
+    start = pen = centre + _AXON_START + axon_side
+    inwards: Point = -2.4
+    for degrees, length, forks in _DENDRITES:
+        heading = cmath.rect(1, math.radians(degrees))
+        root, side = centre + heading * _BODY * 1.2, heading * 1j * (1.2 + 0.6 * forks)
+        growth.segments.append((pen + 8 * inwards, root - side - 8 * heading, root - side))
+        growth.branch(root - side, root + side, heading, length, forks)
+        pen, inwards = root + side, -heading
+    hillock = centre + _AXON_START - axon_side
+    growth.segments += [
+        (pen + 8 * inwards, hillock - 19, hillock),
+        (centre + _AXON_END - axon_side,),
+    ]
+    dendrite_tips = len(growth.tips)
+    growth.fork(centre + _AXON_END, axon_side, 1, 27, 3)
+    yield Path(start, tuple(growth.segments), _MEMBRANE, closed=True)
+    yield from (Circle(tip, 1.7, Style(fill="blue")) for tip in growth.tips[dendrite_tips:])
+    yield Circle(centre, 8.5, Style("blue", "paper", 0.8))
+    yield Circle(centre + 1.8 - 1.4j, 2.8, Style(fill="blue"))
+    step = (_AXON_END - _AXON_START - 6) / _SHEATHS
+    for left, right in pairwise(centre + _AXON_START + step * i for i in range(_SHEATHS + 1)):
+        yield _sheath(left + 1.2, right - 1.2)
+
+
+def _sheath(left: Point, right: Point) -> Path:
+    up, run = -5j, (right - left) / 2
+    segments: tuple[Segment, ...] = (
+        (left + up, left + up + run / 4, left + up + run),
+        (right + up - run / 4, right + up, right),
+        (right - up, right - up - run / 4, right - up - run),
+        (left - up + run / 4, left - up, left),
+    )
+    return Path(left, segments, _MYELIN, closed=True)

@@ -1,0 +1,136 @@
+"""The plane of a network's two inputs, with the rows of its claim as points."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from derive.errors import SpecError, counted
+from derive.figures.axes import Axes, Span, Tick
+from derive.figures.drawing import Circle, Drawing, Shape, Style
+from derive.figures.geometry import bounds, fitted
+from derive.figures.labels import spoken, words
+from derive.figures.limits import LARGEST
+from derive.figures.markers import legend, marker
+from derive.model.numerals import given
+from derive.model.spec import Spec
+from derive.symbolic.printer import latex
+from derive.symbolic.symbols import Symbols
+
+MOST_POINTS = 2500
+MOST_OUTPUTS = 20
+SIDE = 168.0
+
+_FEW_VALUES = 5
+
+
+def points(spec: Spec, *, show_claim: bool = True) -> Drawing:
+    """Plot the rows alone, which needs no weights."""
+    plane = Plane(spec)
+    if not plane.rows:
+        hint = "add a `table` or a `claim`"
+        raise SpecError("there are no rows to plot as points", spec.origin, hint)
+    return fitted(plane.plotted(plane.ranks(), show_claim=show_claim), plane.described(show_claim))
+
+
+class Plane:
+    """A point's *class* is what some units read there, as bits, the first unit's highest."""
+
+    def __init__(self, spec: Spec) -> None:
+        _refuse_unplottable(spec)
+        network, claims = spec.network, spec.claims
+        self._network, self._symbols = network, Symbols(spec)
+        claimed = claims.units if claims else ()
+        self.units = [n for n in network.outputs if n in claimed] or claimed or network.outputs
+        if len(self.units) > MOST_OUTPUTS:
+            cause = f"a plot tells at most {MOST_OUTPUTS} outputs apart, not {len(self.units):,}"
+            raise SpecError(cause, spec.origin, "name fewer under `outputs`")
+        is_softmax = network.layers[-1].activation.name == "softmax"
+        self.argmax = claims.argmax if claims else is_softmax
+        self.rows = {
+            row.inputs: self._class_of([row.wanted[claimed.index(unit)] for unit in self.units])
+            for row in (claims.rows() if claims else ())
+        }
+        examples = [*spec.inputs, *(example.x for example in spec.training.data)]
+        landmarks = list(self.rows) or [
+            *examples,
+            *zip(network.coding, network.coding, strict=True),
+        ]
+        if any(abs(value) > LARGEST for point in landmarks for value in point):
+            raise SpecError("an input is too large to plot", spec.origin, "keep within ±1e100")
+        self._values = [sorted(set(values)) for values in zip(*landmarks, strict=True)]
+        x, y = (Span.around(v, 0.4 if len(v) <= 2 else 0.15) for v in self._values)
+        self.axes = Axes(x, y, SIDE, SIDE)
+
+    def ranks(self, others: Iterable[int] = ()) -> Mapping[int, int]:
+        """Number the classes, for their colours and markers. False and true never swap theirs."""
+        if len(self.units) == 1:
+            return {0: 0, 1: 1}
+        kinds = {*self.rows.values(), *others}
+        is_one_hot = all(kind.bit_count() == 1 for kind in kinds)
+        return {kind: rank for rank, kind in enumerate(sorted(kinds, reverse=is_one_hot))}
+
+    def name(self, kind: int) -> str:
+        """Write a class as its winner, or else as the values that its units stand for."""
+        bits = list(map(int, f"{kind:0{len(self.units)}b}"))
+        if self.argmax:
+            return self._symbol(self.units[bits.index(1)])
+        pairs = zip(self.units, bits, strict=True)
+        return _tuple([str(self._network.ideals(unit)[bit]) for unit, bit in pairs])
+
+    def plotted(self, ranks: Mapping[int, int], *, show_claim: bool) -> Iterator[Shape]:
+        titles = self._symbol(0), self._symbol(1)
+        frame = list(self.axes.frame(titles, self._ticks(0), self._ticks(1)))
+        yield from frame
+        radius = 3.6 if len(self.rows) <= 64 else 2
+        for inputs, kind in self.rows.items():
+            at = self.axes.at(*inputs)
+            yield (
+                marker(ranks[kind], at, radius)
+                if show_claim
+                else Circle(at, radius, Style(fill="ink"))
+            )
+        if show_claim and self.rows:
+            entries = sorted((ranks[kind], self.name(kind)) for kind in set(self.rows.values()))
+            top = max(bounds(shape).bottom for shape in frame) + 10
+            yield from legend(self._legend_title(), entries, top, SIDE + 20)
+
+    def described(self, show_claim: bool) -> str:
+        plane = f"The plane of {spoken(self._symbol(0))} and {spoken(self._symbol(1))}"
+        rows = f", with {counted(len(self.rows), 'point')}, one for each row" * bool(self.rows)
+        return (
+            plane
+            + rows
+            + ", marked by the value that is wanted there" * bool(rows and show_claim)
+            + "."
+        )
+
+    def _legend_title(self) -> str:
+        if self.argmax or len(self.units) not in (2, 3):
+            return words("wanted:")
+        return words("wanted ") + _tuple(list(map(self._symbol, self.units))) + words(":")
+
+    def _symbol(self, node: int) -> str:
+        return latex(self._symbols.value(node))
+
+    def _ticks(self, axis: int) -> list[Tick]:
+        values = self._values[axis]
+        if len(values) > _FEW_VALUES:
+            return (self.axes.x, self.axes.y)[axis].ticks()
+        return [Tick(float(value), given(value, 3)) for value in values]
+
+    @staticmethod
+    def _class_of(readings: Sequence[bool]) -> int:
+        return sum(bit << place for place, bit in enumerate(reversed(readings)))
+
+
+def _tuple(parts: Sequence[str]) -> str:
+    return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
+
+
+def _refuse_unplottable(spec: Spec) -> None:
+    if (count := len(spec.network.inputs)) != 2:
+        cause = f"a plot of the inputs' plane needs 2 inputs, but this network has {count:,}"
+        raise SpecError(cause, spec.origin, "take `regions` and `points` out of `show`")
+    if spec.claims and spec.claims.row_count > MOST_POINTS:
+        cause = f"a plot holds at most {MOST_POINTS:,} rows, not {spec.claims.row_count:,}"
+        raise SpecError(cause, spec.origin, "plot a smaller `table` or `domain`")

@@ -1,0 +1,82 @@
+"""A network on many inputs at once, in floating point: fit for a picture, never for a verdict."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from derive.model.activations import ZERO_ONE
+from derive.model.network import Layer, Network
+
+Floats = NDArray[np.float64]
+
+NEITHER = -1
+"""The class of a point at which a unit lies on its cut, or has no value."""
+
+
+def _softmax(sums: Floats) -> Floats:
+    powers = np.exp(sums - sums.max(axis=0))
+    return cast(Floats, powers / powers.sum(axis=0))
+
+
+_SMOOTH: dict[str, Callable[[Floats], Floats]] = {
+    "sigmoid": lambda z: np.exp(-np.logaddexp(0, -z)),
+    "tanh": np.tanh,
+    "relu": lambda z: np.maximum(z, 0),
+    "linear": lambda z: z,
+    "softmax": _softmax,
+}
+
+
+def activated(layer: Layer, sums: Floats) -> Floats:
+    """Apply a layer's activation to sums that have a row for each unit."""
+    if not layer.activation.jumps:
+        return _SMOOTH[layer.activation.name](sums)
+    low, high = map(float, layer.activation.ideals or ZERO_ONE)
+    at_zero = np.nan if layer.at_zero is None else float(layer.at_zero)
+    return np.select([sums < 0, sums > 0, sums == 0], [low, high, at_zero], np.nan)
+
+
+def classes(
+    network: Network, units: Sequence[int], inputs: Floats, *, argmax: bool
+) -> NDArray[np.int64]:
+    """Give each column of inputs the units' readings as bits, the first unit's highest.
+
+    Under `argmax`, the bit of the largest unit alone is set.
+    """
+    with np.errstate(all="ignore"):
+        sums, values = _passed(network, inputs)
+    leads = np.array([_lead(network, node, sums[node], values[node]) for node in units])
+    if argmax:
+        layers = {network.layer_of(node).activation.name for node in units}
+        rise_with_sums = len(layers) == 1 and layers <= {"sigmoid", "tanh"}
+        scores = (sums if rise_with_sums else values)[list(units)]
+        reads_true = scores == scores.max(axis=0)
+        is_clear = reads_true.sum(axis=0) == 1
+    else:
+        reads_true, is_clear = leads > 0, (abs(leads) > 0).all(axis=0)
+    return np.where(is_clear, (1 << np.arange(len(units))[::-1]) @ reads_true, NEITHER)
+
+
+def _passed(network: Network, inputs: Floats) -> tuple[Floats, Floats]:
+    sums, values = np.zeros((2, len(network.nodes), inputs.shape[1]))
+    values[: len(inputs)] = inputs
+    for layer in network.layers:
+        for unit in layer.units:
+            weights = np.array(unit.weights, dtype=float)
+            sums[unit.number] = weights @ values[list(unit.sources)] + float(
+                cast(Fraction, unit.bias or 0)
+            )
+        rows = [unit.number for unit in layer.units]
+        values[rows] = activated(layer, sums[rows])
+    return sums, values
+
+
+def _lead(network: Network, node: int, sums: Floats, values: Floats) -> Floats:
+    """Return something that has the sign of a unit's value less its cut."""
+    # A sigmoid of a tiny sum rounds to exactly one half.
+    if network.layer_of(node).activation.name == "sigmoid":
+        return sums
+    return values - float(sum(network.ideals(node)) / 2)

@@ -1,0 +1,149 @@
+"""What a network's diagram shows: which units and edges, and what each is called."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from derive.figures.cells import Cell, Kind
+from derive.figures.drawing import SMALL_SIZE, Hook, Label
+from derive.figures.labels import number, words
+from derive.figures.layout import Column, Link
+from derive.model.network import Layer, Node, Unit, node_id
+from derive.model.numerals import Numeral, given
+from derive.model.spec import Spec
+from derive.symbolic.elision import MOST_UNITS, elided
+from derive.symbolic.printer import latex
+from derive.symbolic.symbols import Symbols, scripted
+
+MOST_LAYERS = 12
+MOST_LABELLED = 30
+"""The edges between two layers carry their weights if there are no more than this."""
+
+_MOST_LABELLED_UNKNOWNS = 12
+_DIGITS = 3
+
+
+@dataclass(frozen=True)
+class Scene:
+    spec: Spec
+    bias_units: bool
+    full: bool
+    values: Mapping[str, Numeral]
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        columns = [self._column(depth, nodes) for depth, nodes in self._shown.items()]
+        if len(self._shown) < len(self.spec.network.sizes):
+            columns.insert(3, Column((Cell("layers", "ellipsis"),)))
+        return _with_lanes(self._thinned(columns))
+
+    @cached_property
+    def _symbols(self) -> Symbols:
+        return Symbols(self.spec)
+
+    @cached_property
+    def _shown(self) -> dict[int, list[Node | None]]:
+        """By depth. Of a deep network, only the first three layers and the last two."""
+        network = self.spec.network
+        layers: list[Sequence[Node]] = [network.inputs, *(layer.units for layer in network.layers)]
+        return {
+            depth: elided(nodes, MOST_UNITS, full=self.full)
+            for depth, nodes in enumerate(layers)
+            if self.full or len(layers) <= MOST_LAYERS or not 3 <= depth < len(layers) - 2
+        }
+
+    def _column(self, depth: int, nodes: Sequence[Node | None]) -> Column:
+        cells = [self._cell(node) if node else Cell(f"dots{depth}", "dots") for node in nodes]
+        if self._has_bias_unit(depth):
+            name = latex(self._symbols.bias_unit(depth))
+            cells.insert(0, Cell(node_id(depth, 0), "bias", "+1" if name == "1" else name))
+        links = (link for node in nodes if isinstance(node, Unit) for link in self._links(node))
+        matrix = scripted(self.spec.notation.weights, above=self._symbols.weights_mark(depth))
+        return Column(tuple(cells), tuple(links), tuple(self._caption(depth)), matrix)
+
+    def _has_bias_unit(self, depth: int) -> bool:
+        is_followed = depth in self._shown and depth + 1 in self._shown
+        return self.bias_units and is_followed and self.spec.network.layers[depth].has_bias
+
+    def _cell(self, node: Node) -> Cell:
+        network = self.spec.network
+        is_output = node.number in network.outputs
+        kind: Kind = "output" if is_output else "hidden" if node.depth else "input"
+        cell = Cell(node.id, kind, latex(self._symbols.value(node.number)), value=self._value(node))
+        if is_output and node.depth == len(network.layers):
+            name = latex(self._symbols.output(node.number))
+            cell = replace(cell, output="" if name == cell.latex else name)
+        if isinstance(node, Unit) and node.bias is not None:
+            layer = network.layer_of(node.number)
+            if layer.has_weights and not self._has_bias_unit(node.depth - 1):
+                bias = self._weight(layer, node, 0)
+                cell = replace(cell, bias=replace(bias, latex=words("bias ") + f"{{{bias.latex}}}"))
+        return cell
+
+    def _value(self, node: Node) -> Label | None:
+        """Give a unit's value, or an empty slot if a page may fill one in from a table's row."""
+        value = self.values.get(node.id)
+        if not value and not (self.spec.claims and self.spec.network.layers[0].units[0].is_numeric):
+            return None
+        text, hook = number(value) if value else "", Hook("value", node.id)
+        return Label(text, 0j, SMALL_SIZE, colour="purple", backed=bool(value), hook=hook)
+
+    def _links(self, unit: Unit) -> Iterator[Link]:
+        layer = self.spec.network.layer_of(unit.number)
+        if unit.bias is not None and self._has_bias_unit(unit.depth - 1):
+            yield Link(node_id(unit.depth - 1, 0), unit.id, self._weight(layer, unit, 0))
+        first = self.spec.network.nodes[layer.columns[0]].depth
+        for depth in range(first, unit.depth):
+            for node in self._shown.get(depth, ()):
+                if node and node.number in unit.sources:
+                    column = layer.columns.index(node.number) + 1
+                    yield Link(node.id, unit.id, self._weight(layer, unit, column))
+
+    def _weight(self, layer: Layer, unit: Unit, column: int) -> Label:
+        weight, colour = layer.entry(unit, column), "ink"
+        if isinstance(weight, Fraction):
+            text = number(given(weight, self.spec.digits or _DIGITS))
+            colour = "orange" if weight < 0 else "blue"
+        else:
+            text = latex(self._symbols.entry(unit, column))
+        hook = Hook("term", layer.entry_id(unit, column))
+        return Label(text, 0j, SMALL_SIZE, colour=colour, backed=True, hook=hook)
+
+    def _caption(self, depth: int) -> Iterator[str]:
+        sizes = self.spec.network.sizes
+        if len(sizes) > 2:
+            yield words(f"layer {self._symbols.layer_number(depth)}")
+            yield words("input" if depth == 0 else "hidden" if depth < len(sizes) - 1 else "output")
+        if None in self._shown[depth]:
+            yield words(f"{sizes[depth]:,} units")
+
+    def _thinned(self, columns: Sequence[Column]) -> list[Column]:
+        """Name a layer's matrix in place of its weights, where those would be too many to read."""
+        has_weights = any(layer.has_weights for layer in self.spec.network.layers)
+        is_small = all(len(column.links) <= _MOST_LABELLED_UNKNOWNS for column in columns)
+        is_whole = all(None not in nodes for nodes in self._shown.values())
+        most = MOST_LABELLED if has_weights or (is_small and is_whole) else 0
+
+        def thinned(column: Column) -> Column:
+            if len(column.links) <= most:
+                return replace(column, matrix="")
+            bare = (replace(link, label=replace(link.label, latex="")) for link in column.links)
+            return replace(column, links=tuple(bare))
+
+        return list(map(thinned, columns))
+
+
+def _with_lanes(columns: list[Column]) -> list[Column]:
+    """Give each source of a skip edge a lane past the layers between, on its own side of them."""
+    last_use = {link.source: i for i, column in enumerate(columns) for link in column.links}
+    above: list[Cell] = []
+    below: list[Cell] = []
+    result = []
+    for i, column in enumerate(columns):
+        above, below = ([c for c in lanes if last_use[c.id] > i] for lanes in (above, below))
+        result.append(replace(column, cells=(*above, *column.cells, *below)))
+        half = (len(column.cells) + 1) // 2
+        above += (Cell(cell.id, "lane") for cell in column.cells[:half] if cell.id in last_use)
+        below[:0] = (Cell(cell.id, "lane") for cell in column.cells[half:] if cell.id in last_use)
+    return result
