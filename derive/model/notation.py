@@ -20,6 +20,11 @@ class Notation:
     first_weights: int
     """The number of the matrix that leaves the input layer."""
     product: Literal["Wa", "WTa", "aW"] = "Wa"
+    output: str | None = r"\hat{y}"
+    """What the network computes; None where the last layer's symbol serves."""
+    target: str = "y"
+    cost: str = "J"
+    rate: str = r"\alpha"
 
     @property
     def stores_columns(self) -> bool:
@@ -30,14 +35,24 @@ class Notation:
 SYMBOL_PARTS = ("weights", "bias", "sum", "unit", "activation", "input")
 """The parts that a spec may override, each with one symbol."""
 
+HYPOTHESIS = "h"
+"""An output that is written as a function of the input, with the weights as its subscript."""
+
+# fmt: off
 NOTATIONS = {
     notation.name: notation
     for notation in (
-        Notation("ng", r"\Theta", None, "z", "a", "g", "x", ("(", ")"), 1, 1),
+        Notation("ng", r"\Theta", None, "z", "a", "g", "x", ("(", ")"), 1, 1,
+                 output=HYPOTHESIS),
         Notation("cs229", "W", "b", "z", "a", "g", "x", ("[", "]"), 0, 1),
-        Notation("nielsen", "w", "b", "z", "a", r"\sigma", "x", ("", ""), 1, 2),
-        Notation("goodfellow", "W", "b", "a", "h", "g", "x", ("(", ")"), 0, 1, "WTa"),
-        Notation("bishop", "w", None, "a", "z", "h", "x", ("(", ")"), 0, 1),
-        Notation("row", "W", "b", "Z", "A", "g", "X", ("(", ")"), 0, 1, "aW"),
+        Notation("nielsen", "w", "b", "z", "a", r"\sigma", "x", ("", ""), 1, 2,
+                 output=None, cost="C", rate=r"\eta"),
+        Notation("goodfellow", "W", "b", "a", "h", "g", "x", ("(", ")"), 0, 1, "WTa",
+                 rate=r"\epsilon"),
+        Notation("bishop", "w", None, "a", "z", "h", "x", ("(", ")"), 0, 1,
+                 output="y", target="t", cost="E", rate=r"\eta"),
+        Notation("row", "W", "b", "Z", "A", "g", "X", ("(", ")"), 0, 1, "aW",
+                 output=r"\hat{Y}", target="Y", cost="L", rate=r"\eta"),
     )
 }
+# fmt: on

@@ -1,0 +1,70 @@
+"""Users' text as LaTeX, and the marks that link a formula's terms to a diagram."""
+
+import re
+import unicodedata
+
+_SPELT_OUT = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+}
+_SPECIAL = re.compile(r"[\\~^<>|]|[&%$#_{}] ?|-(?=-)")
+_TERM_OR_BRACE = re.compile(r"\\term\{[^{}]*\}\{|\\.|[{}]")
+_LETTER_AND_INDEX = re.compile(r"([^\W\d_]+)_?([0-9]*)")
+
+
+def _greek() -> dict[str, str]:
+    letters = {}
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ":
+        word = unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
+        word = word.capitalize() if letter.isupper() else word.lower()
+        letters[letter] = letters[word] = "\\" + word
+    return letters
+
+
+GREEK = _greek()
+"""The command for each Greek letter that LaTeX has one for, by the letter and by its name."""
+
+
+def escape_latex(text: str) -> str:
+    r"""Write text so that LaTeX prints it as it is, in prose or inside `\text{…}`."""
+
+    def escaped(match: re.Match[str]) -> str:
+        found = match.group()
+        if found == "-":
+            return "-{}"
+        # math-core drops a space that follows a command directly.
+        return _SPELT_OUT.get(found) or "\\" + found.replace(" ", "{} ")
+
+    return _SPECIAL.sub(escaped, text)
+
+
+def name_latex(name: str) -> str:
+    """Set a name as maths: `w1` and `theta` as symbols, and any longer name as text."""
+    if match := _LETTER_AND_INDEX.fullmatch(name):
+        letters, index = match.groups()
+        letter = letters if len(letters) == 1 and letters.isascii() else GREEK.get(letters)
+        if letter and (index or letters == name):
+            return f"{letter}_{{{index}}}" if index else letter
+    return rf"\text{{{escape_latex(name)}}}"
+
+
+def mark_term(term_id: str, latex: str) -> str:
+    return rf"\term{{{term_id}}}{{{latex}}}"
+
+
+def strip_terms(latex: str) -> str:
+    r"""Replace each `\term{id}{…}` by its content."""
+    opens_term: list[bool] = []
+
+    def kept(match: re.Match[str]) -> str:
+        token = match.group()
+        if token.endswith("{") and token != r"\{":
+            opens_term.append(token != "{")
+            return "" if opens_term[-1] else token
+        return "" if token == "}" and opens_term and opens_term.pop() else token
+
+    return _TERM_OR_BRACE.sub(kept, latex) if r"\term{" in latex else latex

@@ -1,0 +1,122 @@
+"""The SymPy objects that equations are built from. Each one knows how it is printed."""
+
+# mypy: allow-subclassing-any
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import sympy
+from sympy.core.expr import AtomicExpr
+
+from derive.model.numerals import Numeral
+
+
+class Term(sympy.Symbol):
+    """A symbol with the name that a spec gives it, and the LaTeX that a notation gives it."""
+
+    __slots__ = ("id", "tex")
+    tex: str
+    id: str | None
+    """The node or edge of the diagram that it stands for."""
+
+    def __new__(cls, name: str, tex: str, term_id: str | None = None) -> Term:
+        term: Term = sympy.Symbol.__xnew__(cls, name)
+        term.tex, term.id = tex, term_id
+        return term
+
+    def _hashable_content(self) -> tuple[str, ...]:
+        return (self.name, self.tex, self.id or "")
+
+
+class Written(AtomicExpr):
+    """A number as it is printed, which no arithmetic absorbs. It may have been rounded."""
+
+    __slots__ = ("id", "numeral", "value")
+    is_commutative = True
+    numeral: Numeral
+    id: str | None
+    value: Fraction | None
+    """What was rounded, where that is rational."""
+
+    def __new__(
+        cls, numeral: Numeral, term_id: str | None = None, value: Fraction | None = None
+    ) -> Written:
+        written: Written = super().__new__(cls)
+        written.numeral, written.id, written.value = numeral, term_id, value
+        return written
+
+    def _hashable_content(self) -> tuple[Any, ...]:
+        return (self.numeral.ascii, self.numeral.exact, self.id or "", self.value)
+
+
+class Omitted(AtomicExpr):
+    """The dots in a long sum. The terms that they stand for are built only on demand."""
+
+    __slots__ = ("terms",)
+    is_commutative = True
+    terms: Callable[[], Iterable[sympy.Expr]]
+
+    def __new__(cls, terms: Callable[[], Iterable[sympy.Expr]]) -> Omitted:
+        omitted: Omitted = super().__new__(cls)
+        omitted.terms = terms
+        return omitted
+
+    def _hashable_content(self) -> tuple[int]:
+        return (id(self.terms),)
+
+
+class Applied(sympy.Function):
+    """A function that is printed by its name, such as g, and stands for a formula."""
+
+    tex: str
+    formula: sympy.Lambda
+
+    def fdiff(self, argindex: int = 1) -> sympy.Expr:
+        return _slope(self.tex, self.formula)(self.args[0])
+
+
+@cache
+def named_function(tex: str, formula: sympy.Lambda) -> type[Applied]:
+    return type("g", (Applied,), {"tex": tex, "formula": formula})
+
+
+@cache
+def _slope(tex: str, formula: sympy.Lambda) -> type[Applied]:
+    """Differentiate g, and call the result g′."""
+    (variable,) = formula.variables
+    name = f"{{{tex}}}" if "^" in tex else tex
+    return named_function(f"{name}'", sympy.Lambda(variable, formula.expr.diff(variable)))
+
+
+class Chain(sympy.Basic):
+    """Expressions of one value, a = b = c. A sign that touches a rounded number is ≈."""
+
+
+def is_exact(expr: sympy.Basic) -> bool:
+    """Whether no number in it has been rounded."""
+    return expr.numeral.exact if isinstance(expr, Written) else all(map(is_exact, expr.args))
+
+
+def total(terms: Iterable[sympy.Expr]) -> sympy.Expr:
+    """Add, leaving every term as it is and where it is."""
+    return sympy.Add(*terms, evaluate=False)
+
+
+def product(*factors: sympy.Expr) -> sympy.Expr:
+    """Multiply, leaving every factor as it is and where it is."""
+    return sympy.Mul(*factors, evaluate=False)
+
+
+def difference(left: sympy.Expr, right: sympy.Expr) -> sympy.Expr:
+    return total([left, product(sympy.S.NegativeOne, right)])
+
+
+def quotient(above: sympy.Expr, below: sympy.Expr) -> sympy.Expr:
+    return product(above, sympy.Pow(below, -1, evaluate=False))
+
+
+def rational(value: Fraction) -> sympy.Rational:
+    return sympy.Rational(value.numerator, value.denominator)

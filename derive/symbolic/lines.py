@@ -1,0 +1,104 @@
+"""Equations set out in lines that fit a page and a slide: neither MathML nor Typst wraps them."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, TypeAlias
+
+import sympy
+
+from derive.symbolic.atoms import Chain
+from derive.symbolic.measure import height, width
+from derive.symbolic.printer import BETWEEN_FACTORS, BETWEEN_TERMS, Printer, relations, unbroken
+
+WIDTH = 33.0
+"""In em. At 11 pt that is 128 mm, within the text of an A4 page and of a 16:9 slide."""
+HEIGHT = 9.0
+"""The lines of one display, which no format breaks across pages."""
+
+_INDENT = r"\quad {}"
+
+Statement: TypeAlias = Chain | sympy.Rel | None
+"""None stands for the statements that are left out, and is printed as dots."""
+
+
+class _Line(NamedTuple):
+    left: str
+    right: str
+    starts_statement: bool = False
+
+
+def aligned(*statements: Statement, terms: bool = False) -> str:
+    """Set statements one below the other, aligned at their first signs, as one formula."""
+    return _joined([line for lines in _set_out(statements, terms) for line in lines])
+
+
+def displays(statements: Iterable[Statement], *, terms: bool = True) -> list[str]:
+    """Set statements out as `aligned` does, in as many formulas as it takes to fit a slide."""
+    groups: list[list[_Line]] = []
+    room = 0.0
+    for lines in _set_out(statements, terms):
+        heights = [height(line.left + line.right) for line in lines]
+        if room < sum(heights) <= HEIGHT:
+            room = 0.0
+        for line, needed in zip(lines, heights, strict=True):
+            if needed > room:
+                groups.append([])
+                room = HEIGHT
+            groups[-1].append(line)
+            room -= needed
+    return [_joined(group) for group in groups]
+
+
+def fits(statement: Chain) -> bool:
+    """Whether a statement can be broken so that it runs off neither the side nor the foot."""
+    (lines,) = _set_out([statement], terms=False)
+    room = WIDTH - width(lines[0].left)
+    return all(width(line.right) <= room and height(line.right) <= HEIGHT + 1 for line in lines)
+
+
+def _joined(lines: list[_Line]) -> str:
+    if len(lines) == 1 and lines[0].starts_statement:
+        return f"{lines[0].left} {lines[0].right}"
+    body = " \\\\\n".join(f"{line.left} &{line.right}".strip() for line in lines)
+    return f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}"
+
+
+def _set_out(statements: Iterable[Statement], terms: bool) -> Iterator[list[_Line]]:
+    printer = Printer(terms=terms)
+    printed: list[tuple[list[str], list[str]]] = [
+        ([], []) if each is None else ([printer.doprint(s) for s in each.args], relations(each))
+        for each in statements
+    ]
+    # A long left side would leave the others no room, so it joins them to the right of the margin.
+    lefts = [width(sides[0]) for sides, _ in printed if sides]
+    margin = max((left for left in lefts if left <= WIDTH / 2), default=0.0)
+    for sides, signs in printed:
+        if not sides:
+            yield [_Line("", r"\;\;\vdots")]
+            continue
+        steps = [f"{sign} {side}" for sign, side in zip(signs, sides[1:], strict=True)]
+        left, steps = (sides[0], steps) if width(sides[0]) <= margin else ("", [sides[0], *steps])
+        first, *others = _filled(steps, WIDTH - margin)
+        yield [_Line(unbroken(left), first, True), *(_Line("", line) for line in others)]
+
+
+def _filled(steps: list[str], room: float) -> Iterator[str]:
+    """Put steps side by side while they fit. One that is too long for a line of its own wraps."""
+    line, used = "", 0.0
+    for step in steps:
+        needed = width(step)
+        is_led_in = needed > room and used < room / 4
+        if line and used + needed > room and not is_led_in:
+            yield line
+            line, used = "", 0.0
+        for piece in [step] if needed <= room else _pieces(step, room - width(_INDENT)):
+            size = width(piece)
+            if line and used + size > room:
+                yield line
+                line, used = _INDENT, width(_INDENT)
+            line, used = f"{line} {unbroken(piece)}".lstrip(), used + size
+    yield line
+
+
+def _pieces(step: str, room: float) -> Iterator[str]:
+    for term in step.split(BETWEEN_TERMS):
+        yield from term.split(BETWEEN_FACTORS) if width(term) > room else [term]

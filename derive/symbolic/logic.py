@@ -1,0 +1,30 @@
+"""The claim language as LaTeX, in a spec's notation."""
+
+from derive.model.formula import Formula
+from derive.model.formula_text import Style, written
+from derive.model.markup import name_latex
+from derive.model.numerals import exact
+from derive.model.spec import Spec
+from derive.symbolic.printer import RELATIONS
+from derive.symbolic.symbols import Symbols
+
+
+def formula_latex(formula: Formula, spec: Spec) -> str:
+    symbols = Symbols(spec)
+    style = Style(
+        input=lambda node: symbols.value(node.number).tex,
+        word=name_latex,
+        number=lambda value: exact(value).latex,
+        connectives={
+            "and": r" \land ",
+            "or": r" \lor ",
+            "xor": r" \oplus ",
+            "implies": r" \rightarrow ",
+            "iff": r" \leftrightarrow ",
+        },
+        relations={relation: f" {sign} " for relation, sign in RELATIONS.items()},
+        negation=r"\lnot ",
+        minus="-",
+        times=r" \cdot ",
+    )
+    return written(formula, spec, style)

@@ -1,0 +1,211 @@
+"""SymPy objects as LaTeX: in the order they were built, with no factor dropped."""
+
+# mypy: allow-subclassing-any
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+import sympy
+from sympy.printing.latex import LatexPrinter
+
+from derive.model.formula import Relation
+from derive.model.markup import mark_term, name_latex
+from derive.symbolic.arrays import Array, Extended, Grid, Mapped
+from derive.symbolic.atoms import Applied, Chain, Omitted, Term, Written, is_exact
+
+BETWEEN_TERMS, BETWEEN_FACTORS = "\x1e", "\x1f"
+"""Where a line may be broken. They are for `lines`, and reach no reader."""
+
+RELATIONS: dict[Relation, str] = {
+    "<": "<",
+    "<=": r"\le",
+    "==": "=",
+    "!=": r"\ne",
+    ">=": r"\ge",
+    ">": ">",
+}
+
+_TALL = re.compile(r"\\(?:frac|sum|begin)")
+_ENDS_IN_LAYER = re.compile(r"[^^]*\^\{[(\[][^{}]*[)\]]\}")
+_WORD = re.compile(r"(?:\\term\{\w*\}\{)?\\text\{")
+_DOTS = {(True, True): r"\ddots", (True, False): r"\vdots", (False, True): r"\cdots"}
+
+
+def latex(expr: sympy.Basic, *, terms: bool = False) -> str:
+    r"""Print on one line. With `terms`, weights and nodes are marked as `\term{id}{…}`."""
+    return unbroken(Printer(terms=terms).doprint(expr))
+
+
+def unbroken(tex: str) -> str:
+    return tex.replace(BETWEEN_TERMS, " ").replace(BETWEEN_FACTORS, " ")
+
+
+def relations(statement: Chain | sympy.Rel) -> list[str]:
+    """Choose the sign between each two sides of a statement."""
+    if not isinstance(statement, Chain | sympy.Eq):
+        return [RELATIONS[statement.rel_op]]
+    exact = map(is_exact, statement.args)
+    return ["=" if left and right else r"\approx" for left, right in pairwise(exact)]
+
+
+def _bracketed(tex: str) -> str:
+    if not _TALL.search(tex):
+        return f"({tex})"
+    if BETWEEN_TERMS in tex:  # \left and \right cannot be on different lines
+        return rf"\Bigl({tex}\Bigr)"
+    return rf"\left({unbroken(tex)}\right)"
+
+
+class Printer(LatexPrinter):
+    # ruff: noqa: N802 (SymPy finds these methods by the names of its classes)
+    printmethod = ""
+
+    def __init__(self, *, terms: bool = False) -> None:
+        super().__init__({"ln_notation": True})
+        self._marks_terms = terms
+
+    def _print(self, expr: sympy.Basic, **options: object) -> str:
+        # SymPy's own dispatch is slow on a large matrix, and passes over a function's base class.
+        if isinstance(expr, Term):
+            return self._marked(expr.id, expr.tex)
+        if isinstance(expr, Written):
+            tex = expr.numeral.latex
+            return "-" * tex.startswith("-") + self._marked(expr.id, tex.lstrip("-"))
+        if isinstance(expr, Applied):
+            return expr.tex + _bracketed(self._print(expr.args[0]))
+        return str(super()._print(expr, **options))
+
+    def _marked(self, term_id: str | None, tex: str) -> str:
+        return mark_term(term_id, tex) if self._marks_terms and term_id else tex
+
+    def _closed(self, expr: sympy.Basic) -> str:
+        """Print a part that no line break may enter."""
+        return unbroken(self._print(expr))
+
+    def _print_Symbol(self, symbol: sympy.Symbol) -> str:
+        return name_latex(symbol.name)
+
+    def _print_Omitted(self, _: Omitted) -> str:
+        return r"\cdots"
+
+    def _print_Relational(self, statement: Chain | sympy.Rel) -> str:
+        first, *others = map(self._print, statement.args)
+        steps = zip(relations(statement), others, strict=True)
+        return " ".join([first, *(f"{sign} {side}" for sign, side in steps)])
+
+    def _print_Add(self, expr: sympy.Expr) -> str:
+        first, *others = map(self._print, expr.args)
+        signed = (f"- {tex[1:].lstrip()}" if tex[0] == "-" else f"+ {tex}" for tex in others)
+        return BETWEEN_TERMS.join([first, *signed])
+
+    def _print_Mul(self, expr: sympy.Expr) -> str:
+        factors = list(expr.args)
+        if factors[0] is sympy.S.NegativeOne:
+            rest = self._factors_or_fraction(factors[1:])
+            return "-" + (_bracketed(rest) if rest[0] == "-" else rest)
+        return self._factors_or_fraction(factors)
+
+    _print_Chain = _print_Relational  # noqa: N815
+    _print_MatAdd = _print_Add  # noqa: N815
+    _print_MatMul = _print_Mul  # noqa: N815
+
+    def _factors_or_fraction(self, factors: Sequence[sympy.Expr]) -> str:
+        below = [f for f in factors if f.is_Pow and f.exp.is_Number and f.exp < 0]
+        if not below:
+            return self._factors(factors)
+        above = [factor for factor in factors if factor not in below] or [sympy.S.One]
+        under = [
+            f.base if f.exp == -1 else sympy.Pow(f.base, -f.exp, evaluate=False) for f in below
+        ]
+        top, bottom = (
+            unbroken(self._factors(part) if part[1:] else self._print(part[0]))
+            for part in (above, under)
+        )
+        return rf"\frac{{{top}}}{{{bottom}}}"
+
+    def _factors(self, factors: Sequence[sympy.Expr]) -> str:
+        tex = ""
+        for position, factor in enumerate(factors):
+            part = self._print(factor)
+            is_number = isinstance(factor, Written | sympy.Number) or part[0] in "-0123456789"
+            if isinstance(factor, sympy.Add | sympy.HadamardProduct) or (position and is_number):
+                tex += BETWEEN_FACTORS * (position > 0 and not is_number) + _bracketed(part)
+            elif position and _WORD.match(part):
+                tex += rf"{BETWEEN_FACTORS}\cdot {part}"
+            else:
+                tex += BETWEEN_FACTORS * (position > 0) + part
+        return tex
+
+    def _print_Pow(self, power: sympy.Pow) -> str:
+        if power.exp.is_Number and power.exp < 0:
+            return self._factors_or_fraction([power])
+        if power.exp == sympy.S.Half:
+            return rf"\sqrt{{{self._closed(power.base)}}}"
+        base = self._print(power.base)
+        is_bare = (power.base.is_Symbol and "^" not in base) or base.isdigit()
+        return f"{base if is_bare else _bracketed(base)}^{{{self._closed(power.exp)}}}"
+
+    def _print_ExpBase(self, expr: sympy.exp) -> str:
+        return f"e^{{{self._closed(expr.args[0])}}}"
+
+    def _print_log(self, expr: sympy.log) -> str:
+        tex = self._print(expr.args[0])
+        return (
+            rf"\ln {tex}" if expr.args[0].is_Symbol or tex.isdigit() else rf"\ln{_bracketed(tex)}"
+        )
+
+    def _print_tanh(self, expr: sympy.tanh) -> str:
+        return rf"\tanh{_bracketed(self._print(expr.args[0]))}"
+
+    def _print_Piecewise(self, expr: sympy.Piecewise) -> str:
+        cases = (
+            self._closed(value)
+            + (r" & \text{otherwise}" if when == sympy.true else f" & {self._closed(when)}")
+            for value, when in expr.args
+        )
+        return r"\begin{cases} " + r" \\ ".join(cases) + r" \end{cases}"
+
+    def _print_Sum(self, expr: sympy.Sum) -> str:
+        signs = "".join(
+            rf"\sum_{{{self._closed(index)}={self._closed(low)}}}^{{{self._closed(high)}}} "
+            for index, low, high in reversed(expr.limits)
+        )
+        return signs + self._factors([expr.function])
+
+    def _print_Array(self, array: Array) -> str:
+        return array.term.tex
+
+    def _print_Grid(self, grid: Grid) -> str:
+        rows, columns = grid.shown
+        entries = map(self._closed, grid.args)
+        lines = (
+            " & ".join(_DOTS.get((i is None, j is None)) or next(entries) for j in columns)
+            for i in rows
+        )
+        return r"\begin{bmatrix} " + r" \\ ".join(lines) + r" \end{bmatrix}"
+
+    def _print_Mapped(self, mapped: Mapped) -> str:
+        name = mapped.function.tex if mapped.function else r"\operatorname{softmax}"
+        return name + _bracketed(self._print(mapped.args[0]))
+
+    def _print_Extended(self, extended: Extended) -> str:
+        column, bias_unit = map(self._print, extended.args)
+        if bias_unit == "1":
+            return rf"\begin{{bmatrix}} 1 \\ {unbroken(column)} \end{{bmatrix}}"
+        return rf"{column}, \quad {bias_unit} = 1"
+
+    def _print_Transpose(self, expr: sympy.Transpose) -> str:
+        tex = self._print(expr.arg)
+        if isinstance(expr.arg, Array) and _ENDS_IN_LAYER.fullmatch(tex):
+            return rf"{tex[:-1]}\top}}"
+        is_bare = isinstance(expr.arg, Grid) or (isinstance(expr.arg, Array) and "^" not in tex)
+        return rf"{tex if is_bare else _bracketed(tex)}^{{\top}}"
+
+    def _print_HadamardProduct(self, expr: sympy.HadamardProduct) -> str:
+        parts = (
+            _bracketed(self._print(factor))
+            if factor.is_Add or factor.is_Mul
+            else self._print(factor)
+            for factor in expr.args
+        )
+        return rf"{BETWEEN_FACTORS}\odot ".join(parts)

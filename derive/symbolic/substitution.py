@@ -1,0 +1,113 @@
+"""A unit's weighted sum, in symbols or with numbers put in, unevaluated and in order."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import TypeVar
+
+import sympy
+
+from derive.model.network import Layer, Unit
+from derive.model.numerals import Numeral
+from derive.model.spec import Spec
+from derive.symbolic.atoms import Omitted, Written, product, rational, total
+from derive.symbolic.elision import MOST_TERMS, elided
+from derive.symbolic.functions import applied, softmax
+from derive.symbolic.symbols import Symbols, to_sympy
+
+_T = TypeVar("_T")
+
+
+def elided_terms(
+    items: Sequence[_T],
+    term: Callable[[_T], sympy.Expr],
+    *,
+    most: int = MOST_TERMS,
+    full: bool = False,
+) -> list[sympy.Expr]:
+    """Build the terms of a sum, with dots for the middle of a long one."""
+    return [
+        Omitted(lambda: map(term, items[2:-1])) if item is None else term(item)
+        for item in elided(items, most, full=full)
+    ]
+
+
+def columns_of(layer: Layer, unit: Unit) -> Sequence[int]:
+    """List the columns of a layer's matrix in which a unit has an edge, from 1."""
+    if len(unit.sources) == len(layer.columns):
+        return range(1, len(layer.columns) + 1)
+    sources = set(unit.sources)
+    return [column for column, node in enumerate(layer.columns, 1) if node in sources]
+
+
+def weighted_sum(
+    symbols: Symbols, unit: Unit, *, named: bool = False, full: bool = False
+) -> sympy.Expr:
+    """Give z in terms of the unit's sources: −30 + 20x₁ + 20x₂, or if `named`, with Θ for each."""
+    layer = symbols.network.layer_of(unit.number)
+    named = named or not layer.has_weights
+    weight = symbols.weight if named else symbols.entry
+
+    def term(column: int) -> sympy.Expr:
+        factors = (weight(unit, column), symbols.value(layer.columns[column - 1]))
+        return product(*factors[:: -1 if named and symbols.notation.product == "aW" else 1])
+
+    bias = weight(unit, 0)
+    if named and (one := symbols.bias_unit(unit.depth - 1)) != 1:
+        bias = product(bias, one)
+    return _with_bias(symbols, unit, bias, elided_terms(columns_of(layer, unit), term, full=full))
+
+
+def substituted(
+    symbols: Symbols, unit: Unit, value: Callable[[int], Numeral], *, full: bool = False
+) -> sympy.Expr:
+    """Give z with `value(node)` for each source: −30 + 20(0) + 20(1)."""
+    layer = symbols.network.layer_of(unit.number)
+
+    def term(column: int) -> sympy.Expr:
+        return product(symbols.entry(unit, column), Written(value(layer.columns[column - 1])))
+
+    terms = elided_terms(columns_of(layer, unit), term, full=full)
+    return _with_bias(symbols, unit, symbols.entry(unit, 0), terms)
+
+
+def _with_bias(
+    symbols: Symbols, unit: Unit, bias: sympy.Expr, terms: list[sympy.Expr]
+) -> sympy.Expr:
+    if unit.bias is None:
+        return total(terms)
+    is_threshold = symbols.network.layer_of(unit.number).typed.bias == "thresholds"
+    return total([*terms, bias] if symbols.notation.bias or is_threshold else [bias, *terms])
+
+
+def row_equations(spec: Spec, inputs: Sequence[Fraction]) -> list[sympy.Eq]:
+    """Give each unit's z and activation for these inputs, exactly, in plain SymPy."""
+    symbols = Symbols(spec)
+    values = [rational(value) for value in inputs]
+    equations = []
+    for layer in spec.network.layers:
+        written = [_exact_sum(unit, values) for unit in layer.units]
+        sums = [_added_up(z) for z in written]
+        for unit, working, z in zip(layer.units, written, sums, strict=True):
+            if layer.activation.elementwise:
+                values.append(applied(layer.activation, layer.at_zero, z))
+            else:
+                values.append(softmax(z, sums))
+            equations += [
+                sympy.Eq(sympy.Symbol(symbols.sum(unit.number).name), working, evaluate=False),
+                sympy.Eq(sympy.Symbol(unit.name), values[-1], evaluate=False),
+            ]
+    return equations
+
+
+def _exact_sum(unit: Unit, values: Sequence[sympy.Expr]) -> sympy.Expr:
+    edges = zip(unit.weights, unit.sources, strict=True)
+    terms = [product(to_sympy(weight), values[source]) for weight, source in edges]
+    return total(terms if unit.bias is None else [to_sympy(unit.bias), *terms])
+
+
+def _added_up(z: sympy.Expr) -> sympy.Expr:
+    """Evaluate a sum of rationals. Any other stays whole, as its parts are shared, not copied."""
+    terms = [sympy.Mul.make_args(term) for term in sympy.Add.make_args(z)]
+    if all(factor.is_Rational for factors in terms for factor in factors):
+        return sympy.Add(*(sympy.Mul(*factors) for factors in terms))
+    return z

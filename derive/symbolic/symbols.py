@@ -1,0 +1,190 @@
+"""What a notation calls each part of a network."""
+
+import re
+from fractions import Fraction
+from functools import cached_property
+from typing import TypeAlias
+
+import sympy
+
+from derive.model.markup import name_latex
+from derive.model.network import Layer, Unit, node_id
+from derive.model.notation import HYPOTHESIS
+from derive.model.numerals import given
+from derive.model.polynomial import Weight, terms_of
+from derive.model.spec import Spec
+from derive.model.weights import weight_id
+from derive.symbolic.atoms import Applied, Term, Written, named_function, product, rational, total
+from derive.symbolic.functions import formula
+
+DIGITS = 6
+"""Significant digits of a rounded number, unless the spec says otherwise."""
+
+Index: TypeAlias = int | sympy.Expr
+"""A number, or a letter such as j that stands for any."""
+
+_WEIGHT_ID = re.compile(r"t([1-9][0-9]*)_([1-9][0-9]*)_([0-9]+)")
+
+
+def to_sympy(weight: Weight) -> sympy.Expr:
+    """Convert a weight for calculation. Its symbols keep the names that the spec gives them."""
+    return sympy.Add(
+        *(
+            sympy.Mul(rational(coefficient), *map(sympy.Symbol, names))
+            for names, coefficient in terms_of(weight)
+        )
+    )
+
+
+def scripted(letter: str, below: object = "", above: str = "") -> str:
+    """Attach a subscript and a superscript to a symbol, which may have its own already."""
+    base = f"{{{letter}}}" if not set(letter).isdisjoint("^_'") else letter
+    return base + (f"_{{{below}}}" if below != "" else "") + (f"^{{{above}}}" if above else "")
+
+
+class Symbols:
+    """A spec's symbols. Nodes are given by their numbers."""
+
+    def __init__(self, spec: Spec) -> None:
+        self.spec, self.network, self.notation = spec, spec.network, spec.notation
+        self.digits = spec.digits or DIGITS
+
+    def value(self, node: int) -> Term:
+        """Name an input, or a unit's activation."""
+        at = self.network.nodes[node]
+        tex = name_latex(at.given_name) if at.given_name else self._value(at.depth, at.index)
+        return Term(at.name, tex, at.id)
+
+    def sum(self, node: int) -> Term:
+        return self.of_unit("z", self.notation.sum, node)
+
+    def of_unit(self, name: str, letter: str, node: int) -> Term:
+        """Name something that each unit has one of, such as z or δ."""
+        at = self.network.nodes[node]
+        if at.given_name:
+            tex = scripted(letter, name_latex(at.given_name))
+        else:
+            tex = scripted(letter, at.index, self.layer_mark(at.depth))
+        return Term(f"{name}{at.depth + 1}_{at.index}", tex)
+
+    def bias_unit(self, depth: int) -> sympy.Expr:
+        """Name the constant 1 of a layer. It is just 1 where the spec has a use for its name."""
+        tex = self._value(depth, 0)
+        if self.notation.bias or tex in self.taken:
+            return sympy.S.One
+        return Term(node_id(depth, 0) if depth else "x0", tex, node_id(depth, 0))
+
+    def weight(self, unit: Unit, column: int) -> Term:
+        """Name an entry of a layer's matrix. Column 0 is the bias."""
+        name = weight_id(unit.depth, unit.index, column)
+        return Term(name, self.weight_latex(unit.depth, unit.index, column), name)
+
+    def weight_latex(self, depth: Index, row: Index, column: Index) -> str:
+        mark = self.weights_mark(depth)
+        if column == 0 and self.notation.bias:
+            return scripted(self.notation.bias, row, mark)
+        pair = (column, row) if self.notation.stores_columns else (row, column)
+        indices = [str(index) for index in pair]
+        is_plain = depth not in self._wide and all(len(index) == 1 for index in indices)
+        return scripted(self.notation.weights, ("" if is_plain else ",").join(indices), mark)
+
+    @cached_property
+    def _wide(self) -> set[int]:
+        """The depths at which some index has two digits, so that all pairs need a comma."""
+        layers = self.network.layers
+        return {layer.depth for layer in layers if max(len(layer.units), len(layer.columns)) > 9}
+
+    def entry(self, unit: Unit, column: int) -> sympy.Expr:
+        """Give an entry of a layer's matrix as the spec has it: a number, or in symbols."""
+        layer = self.network.layers[unit.depth - 1]
+        weight = layer.entry(unit, column)
+        if weight is None:
+            return sympy.S.Zero
+        if not layer.has_weights and not isinstance(weight, Fraction):
+            return self.weight(unit, column)
+        return self.written(weight, layer.entry_id(unit, column))
+
+    def written(self, weight: Weight, term_id: str | None = None) -> sympy.Expr:
+        """Give a number or a polynomial as it was typed, for printing."""
+        if isinstance(weight, Fraction):
+            return Written(given(weight, self.digits), term_id, weight)
+
+        def monomial(names: tuple[str, ...], coefficient: Fraction) -> sympy.Expr:
+            powers = [self.symbol(n, term_id) ** names.count(n) for n in dict.fromkeys(names)]
+            if names and abs(coefficient) == 1:
+                return product(*[sympy.S.NegativeOne] * (coefficient < 0), *powers)
+            return product(self.written(coefficient, term_id), *powers)
+
+        return total(monomial(*term) for term in weight.terms)
+
+    def symbol(self, name: str, term_id: str | None = None) -> Term:
+        """Name a symbol of the weights: `t1_2_0` in the notation, and `w1` as w₁."""
+        if match := _WEIGHT_ID.fullmatch(name):
+            return Term(name, self.weight_latex(*map(int, match.groups())), term_id or name)
+        return Term(name, name_latex(name), term_id)
+
+    def output(self, node: int) -> Term:
+        """Name a unit as an output of the network, if it is one and has no name of its own."""
+        at, outputs = self.network.nodes[node], self.network.outputs
+        if at.given_name or node not in outputs or not self.output_latex:
+            return self.value(node)
+        index = outputs.index(node) + 1 if len(outputs) > 1 else ""
+        return Term(f"h{index}", self.output_latex + (f"_{{{index}}}" if index else ""), at.id)
+
+    @cached_property
+    def output_latex(self) -> str | None:
+        if self.notation.output != HYPOTHESIS:
+            return self.notation.output and self.free(self.notation.output)
+        weights = self.lone_weights if len(self.network.units) == 1 else self.notation.weights
+        return f"{HYPOTHESIS}_{{{weights}}}({self.free(self.notation.input)})"
+
+    @property
+    def lone_weights(self) -> str:
+        """The vector of a lone unit's weights, which is in lower case."""
+        letter = self.notation.weights
+        return letter.lower() if letter == r"\Theta" or len(letter) == 1 else letter
+
+    def activation(self, layer: Layer) -> type[Applied]:
+        """Give a layer's g, to be called on a sum. Softmax is of the whole layer, and has none."""
+        return named_function(
+            self.activation_latex(layer), formula(layer.activation, layer.at_zero)
+        )
+
+    def activation_latex(self, layer: Layer) -> str:
+        if not layer.activation.elementwise:
+            return rf"\operatorname{{{layer.activation.name}}}"
+        if not self.is_mixed:
+            return self.notation.activation
+        return scripted(self.notation.activation, self.layer_number(layer.depth))
+
+    @cached_property
+    def is_mixed(self) -> bool:
+        """Whether layers differ in g, so that each needs a name of its own."""
+        layers = [layer for layer in self.network.layers if layer.activation.elementwise]
+        return len({(layer.activation, layer.at_zero) for layer in layers}) > 1
+
+    def layer_number(self, depth: Index) -> Index:
+        return depth + self.notation.input_layer
+
+    def layer_mark(self, depth: Index) -> str:
+        """Give the superscript of a layer's units."""
+        return str(self.layer_number(depth)).join(self.notation.brackets)
+
+    def weights_mark(self, depth: Index) -> str:
+        """Give the superscript of the weights into a layer."""
+        return str(depth - 1 + self.notation.first_weights).join(self.notation.brackets)
+
+    @cached_property
+    def taken(self) -> frozenset[str]:
+        """The LaTeX of every name that the spec gives."""
+        names = [node.given_name for node in self.network.nodes if node.given_name]
+        return frozenset(map(name_latex, names))
+
+    def free(self, letter: str) -> str:
+        """Set a letter of the notation in bold, if the spec names an input or a unit so."""
+        return rf"\mathbf{{{letter}}}" if letter in self.taken else letter
+
+    def _value(self, depth: int, index: int) -> str:
+        if depth == 0:
+            return scripted(self.notation.input, index)
+        return scripted(self.notation.unit, index, self.layer_mark(depth))
