@@ -1,1 +1,50 @@
-"""Argument parsing and exit codes."""
+"""Argument parsing and exit codes. Each command imports what it needs only once it runs."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from derive.cli import publishing, results
+from derive.errors import SpecError
+
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SpecError as error:
+            click.echo(error, err=True)
+            ctx.exit(error.exit_code)
+        except KeyboardInterrupt:
+            click.echo("\nStopped.", err=True)
+            ctx.exit(_INTERRUPTED)
+
+
+@click.group(
+    "derive",
+    cls=_Commands,
+    commands=[*results.COMMANDS, *publishing.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Exit codes: 0 done or proved; 1 refuted, impossible or undecided; 2 bad input.",
+)
+@click.version_option(package_name="derive-nn")
+def commands() -> None:
+    """Derive a neural network's equations, prove its truth table, and publish both.
+
+    SPEC is a YAML file, a bundled example such as xnor, or an architecture such as 3-3-1.
+    Try: derive verify xnor
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    commands(prog_name="derive")

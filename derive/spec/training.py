@@ -2,17 +2,27 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
 from typing import get_args
 
 from derive.errors import counted
 from derive.model.network import Network
+from derive.model.spec import Spec
 from derive.model.training import Example, Loss, Training
 from derive.spec.expressions import non_negative, number
 from derive.spec.matrices import Matrices, only_numbers
+from derive.spec.tree import wrap
 from derive.spec.values import Value
 
 _WEIGHT_ID = re.compile(r"t([1-9][0-9]{0,5})_([1-9][0-9]{0,5})_(0|[1-9][0-9]{0,5})")
+
+
+def with_inputs(spec: Spec, data: object) -> Spec:
+    """Give a loaded spec other rows to pass forward."""
+    rows = forward_inputs(wrap(data, "input"), spec.network, Matrices(Path()))
+    return replace(spec, inputs=rows)
 
 
 def forward_inputs(

@@ -1,0 +1,171 @@
+"""The public functions, and their results, which show themselves in a notebook.
+
+Imports stand inside the functions, so that a verdict alone never waits for SymPy to load.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from derive.errors import SpecError, suggest
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+    from derive.figures.drawing import Drawing
+    from derive.model.spec import Spec
+    from derive.proof.budget import Progress
+    from derive.publish.document import Document
+    from derive.publish.request import Request
+    from derive.spec.sources import Override, SpecSource
+
+FORMS = ("scalar", "vector", "matrix", "general", "activation", "shapes")
+
+
+def load(source: SpecSource, /, *overrides: Override, **keys: Any) -> Spec:
+    """Read a file, a bundled example, an architecture such as "3-3-1", or a dict of keys.
+
+    Further keys override the spec's own: `load("xnor", notation="cs229")`.
+    """
+    from derive import spec
+
+    return spec.load(source, [*overrides, keys])
+
+
+def equations(spec: SpecSource, form: str | None = None, *, full: bool = False) -> Equations:
+    """Derive a network's equations: the whole derivation, or one of `FORMS`."""
+    if form is not None and form not in FORMS:
+        raise SpecError(f"unknown form `{form}`", hint=suggest(form, FORMS))
+    return Equations(_request(spec, form or "equations", full=full), form)
+
+
+def verify(spec: SpecSource, *, time_limit: float = 60, progress: Progress | None = None) -> Proof:
+    """Prove or refute a spec's claim."""
+    from derive.proof.budget import Budget
+
+    request = _request(spec, "proof", budget=Budget(time_limit, progress))
+    return Proof(request, request.proof.verdict)
+
+
+def solve(
+    spec: SpecSource, *, time_limit: float = 60, progress: Progress | None = None
+) -> Solution:
+    """Say which values of a spec's symbols make its claim true, or prove that none do."""
+    from derive.proof.budget import Budget
+
+    request = _request(spec, "conditions", budget=Budget(time_limit, progress))
+    return Solution(request, request.solution.verdict)
+
+
+def forward(spec: SpecSource, input: Any = None, *, full: bool = False) -> Forward:
+    """Pass one input or several through a network; without any, the spec's own."""
+    from derive.proof.forward import forward
+    from derive.spec.training import with_inputs
+
+    loaded = load(spec) if input is None else with_inputs(load(spec), input)
+    return Forward(_request(loaded, "forward", full=full), forward(loaded))
+
+
+def backprop(spec: SpecSource, *, full: bool = False) -> Backprop:
+    """Derive the gradients: in numbers where the spec has weights and data, else in symbols."""
+    from derive.proof.backprop import backprop
+
+    request = _request(spec, "backprop", full=full)
+    return Backprop(request, backprop(request.spec))
+
+
+def draw(spec: SpecSource, *, bias_units: bool = False, full: bool = False) -> Diagram:
+    """Draw a network."""
+    from derive.figures.diagram import diagram
+
+    loaded = load(spec)
+    return Diagram(loaded, diagram(loaded, bias_units=bias_units, full=full))
+
+
+def _request(spec: SpecSource, item: str, **options: Any) -> Request:
+    from derive.publish.request import Request
+
+    return Request(load(spec), show=("reading", item), **options)
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """A derivation, which can be had in any format."""
+
+    _request: Request
+
+    @cached_property
+    def _document(self) -> Document:
+        from derive.publish.compose import compose
+
+        return compose(self._request)
+
+    @property
+    def text(self) -> str:
+        from derive.publish.writers.text import terminal
+
+        return terminal(self._document)
+
+    @property
+    def latex(self) -> str:
+        from derive.publish.writers.latex import fragment
+
+        return fragment(self._document)
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+@dataclass(frozen=True, repr=False)
+class Equations(Result):
+    form: str | None
+
+
+@dataclass(frozen=True, repr=False)
+class Proof(Result):
+    verdict: str
+
+    def json(self) -> dict[str, Any]:
+        return self._request.proof.json()
+
+
+@dataclass(frozen=True, repr=False)
+class Solution(Result):
+    verdict: str
+
+    def json(self) -> dict[str, Any]:
+        return self._request.solution.json()
+
+
+@dataclass(frozen=True, repr=False)
+class Forward(Result):
+    _passes: Any
+
+    def json(self) -> Any:
+        return self._passes.json()
+
+
+@dataclass(frozen=True, repr=False)
+class Backprop(Result):
+    _step: Any
+
+    def json(self) -> Any:
+        return self._step.json()
+
+
+@dataclass(frozen=True, repr=False)
+class Diagram:
+    _spec: Spec
+    _drawing: Drawing
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write it as .svg, .pdf, .png or .tex."""
+        from derive.publish.output import write_files
+        from derive.publish.pictures import picture
+
+        file = Path(path)
+        write_files({file: picture(self._drawing, file.suffix)}, self._spec.files)

@@ -1,0 +1,56 @@
+"""Options that several commands share."""
+
+import functools
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+Command = Callable[..., None]
+
+PATH = click.Path(path_type=Path)
+
+
+def overridable(command: Command) -> Command:
+    """Add --set and --digits, which reach the command as one list of `overrides`."""
+
+    @click.option(
+        "--set",
+        "settings",
+        multiple=True,
+        metavar="KEY=VALUE",
+        help="Override a key of the spec, with VALUE written as in a spec.",
+    )
+    @click.option("--digits", metavar="N", help="Significant digits to print.")
+    @functools.wraps(command)
+    def with_overrides(settings: tuple[str, ...], digits: str | None, **options: Any) -> None:
+        command(overrides=[*settings, *([f"digits={digits}"] if digits else [])], **options)
+
+    return with_overrides
+
+
+def _finite(context: click.Context, option: click.Parameter, seconds: float) -> float:
+    if math.isnan(seconds):
+        raise click.BadParameter("give a number of seconds")
+    return seconds
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+full = click.option("--full", is_flag=True, help="Elide nothing, however wide a layer is.")
+time_limit = click.option(
+    "--time-limit",
+    type=click.FloatRange(min=0, min_open=True),
+    default=60,
+    show_default=True,
+    metavar="S",
+    callback=_finite,
+    help="Seconds until the answer is 'undecided'.",
+)
+to = click.option(
+    "--to",
+    type=click.Choice(["text", "latex", "markdown"], case_sensitive=False),
+    default="text",
+    help="The format to print.",
+)

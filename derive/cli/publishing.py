@@ -1,0 +1,106 @@
+"""The commands that write files."""
+
+from pathlib import Path
+
+import click
+
+from derive import api
+from derive.cli import options
+from derive.cli.progress import progress
+from derive.errors import counted
+
+_config_file = click.option(
+    "-f",
+    "--config-file",
+    type=options.PATH,
+    default="mkdocs.yml",
+    show_default=True,
+    help="The site's settings.",
+)
+_paper = click.option(
+    "--paper",
+    type=click.Choice(["a4", "letter"], case_sensitive=False),
+    help="The paper size, in place of the page's own or A4.",
+)
+
+
+@click.command()
+@click.argument("spec")
+@click.option("-o", "--output", type=options.PATH, required=True, help=".svg, .pdf, .png or .tex.")
+@click.option("--bias-units", is_flag=True, help="Draw the bias units too.")
+@options.full
+@options.overridable
+def draw(spec: str, output: Path, bias_units: bool, full: bool, overrides: list[str]) -> None:
+    """Draw a network's diagram."""
+    api.draw(api.load(spec, *overrides), bias_units=bias_units, full=full).save(output)
+    click.echo(f"Wrote {output}")
+
+
+@click.command()
+@click.argument("source")
+@click.option("-o", "--output", type=options.PATH, required=True, help=".pdf, .tex, .html or .md.")
+@click.option("--slides", is_flag=True, help="One slide for each heading.")
+@click.option("--key", is_flag=True, help="Include answers and solutions.")
+@_paper
+@options.overridable
+def handout(
+    source: str, output: Path, slides: bool, key: bool, paper: str | None, overrides: list[str]
+) -> None:
+    """Make a handout or slides of a spec or a Markdown page."""
+    from derive.publish.handout import handout
+
+    handout(source, output, slides=slides, key=key, paper=paper, overrides=overrides)
+    click.echo(f"Wrote {output}")
+
+
+@click.command()
+@click.argument("source")
+@click.option("-o", "--output", type=options.PATH, required=True, help="The folder to write to.")
+@click.option("--variants", type=int, metavar="N", help="Make N numbered sheets that differ.")
+@click.option("--seed", type=int, default=0, metavar="S", help="The same seed, the same sheets.")
+@click.option("--to", type=click.Choice(["pdf", "latex"], case_sensitive=False), default="pdf")
+@options.overridable
+def worksheet(
+    source: str, output: Path, variants: int | None, seed: int, to: str, overrides: list[str]
+) -> None:
+    """Make question sheets, and a proved key for each."""
+    from derive.publish.worksheet import worksheet
+
+    with progress() as report:
+        files = worksheet(
+            source, output, variants=variants, seed=seed, to=to, overrides=overrides, progress=report
+        )
+    click.echo(f"Wrote {counted(len(files), 'file')} to {output}")
+
+
+@click.command()
+@_config_file
+@click.option("-d", "--site-dir", type=options.PATH, help="The folder to build into.")
+def build(config_file: Path, site_dir: Path | None) -> None:
+    """Build the site. A false claim fails the build."""
+    from derive.publish import site
+
+    site.build(config_file, site_dir)
+
+
+@click.command()
+@_config_file
+@click.option("-a", "--address", metavar="HOST:PORT", help="Where to serve.")
+def serve(config_file: Path, address: str | None) -> None:
+    """Serve the site, and rebuild it on every change."""
+    from derive.publish import site
+
+    site.serve(config_file, address)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=options.PATH)
+def new(folder: Path) -> None:
+    """Start a course that builds as it is."""
+    from derive.publish.course import create
+
+    create(folder)
+    click.echo(f"Started a course in {folder}. Go there, and run `derive serve`.")
+
+
+COMMANDS = (draw, handout, worksheet, build, serve, new)

@@ -1,0 +1,178 @@
+"""The commands that print a result."""
+
+import json
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import click
+
+from derive import api
+from derive.cli import options
+from derive.cli.progress import progress
+from derive.errors import SpecError
+
+
+def _print_json(objects: Iterable[Mapping[str, object]]) -> None:
+    for fields in objects:
+        click.echo(json.dumps(fields, ensure_ascii=False))
+
+
+def _print(result: api.Result, to: str) -> None:
+    click.echo(getattr(result, to).rstrip("\n"))
+
+
+@click.command()
+@click.argument("spec")
+@click.option(
+    "--form", type=click.Choice(api.FORMS, case_sensitive=False), help="Print just this form."
+)
+@options.to
+@options.full
+@options.overridable
+def equations(spec: str, form: str | None, to: str, full: bool, overrides: list[str]) -> None:
+    """Print a network's equations."""
+    _print(api.equations(api.load(spec, *overrides), form, full=full), to)
+
+
+@click.command()
+@click.argument("specs", metavar="SPEC...", nargs=-1)
+@click.option(
+    "--weights",
+    multiple=True,
+    metavar="MATRIX",
+    help='A layer\'s weights, bias first, such as "-30 20 20". Repeat it for each layer.',
+)
+@click.option("--claim", metavar="FORMULA", help='What to prove, such as AND or "x1 xor x2".')
+@options.as_json
+@options.to
+@options.time_limit
+@options.overridable
+def verify(
+    specs: tuple[str, ...],
+    weights: tuple[str, ...],
+    claim: str | None,
+    as_json: bool,
+    to: str,
+    time_limit: float,
+    overrides: list[str],
+) -> None:
+    """Prove or refute a network's truth table."""
+    from derive.spec.tree import wrap
+
+    if not specs and not weights:
+        raise click.UsageError("give a SPEC, or --weights and --claim")
+    keys: dict[str, Any] = {} if claim is None else {"claim": wrap(claim, "--claim")}
+    if weights:
+        keys["layers"] = wrap([{"weights": layer} for layer in weights], "--weights")
+    codes = []
+    for position, spec in enumerate(specs or [None]):
+        try:
+            with progress() as report:
+                loaded = api.load({} if spec is None else spec, *overrides, **keys)
+                proof = api.verify(loaded, time_limit=time_limit, progress=report)
+            if as_json:
+                _print_json([proof.json()])
+            else:
+                click.echo("\n" * (position > 0), nl=False)
+                _print(proof, to)
+            codes.append(int(proof.verdict != "proved"))
+        except SpecError as error:
+            click.echo(error, err=True)
+            codes.append(error.exit_code)
+    raise click.exceptions.Exit(max(codes))
+
+
+@click.command()
+@click.argument("spec")
+@options.as_json
+@options.to
+@options.time_limit
+@options.overridable
+def solve(spec: str, as_json: bool, to: str, time_limit: float, overrides: list[str]) -> None:
+    """Say which weights make a claim true, or why none can."""
+    with progress() as report:
+        solution = api.solve(api.load(spec, *overrides), time_limit=time_limit, progress=report)
+    if as_json:
+        _print_json([solution.json()])
+    else:
+        _print(solution, to)
+    raise click.exceptions.Exit(int(solution.verdict != "solvable"))
+
+
+@click.command()
+@click.argument("spec")
+@click.option(
+    "--input",
+    "inputs",
+    multiple=True,
+    metavar="X",
+    help="The inputs' values, such as -1,0. Repeat it for a batch.",
+)
+@options.as_json
+@options.to
+@options.full
+@options.overridable
+def forward(
+    spec: str, inputs: tuple[str, ...], as_json: bool, to: str, full: bool, overrides: list[str]
+) -> None:
+    """Work a forward pass through, step by step."""
+    from derive.spec.tree import wrap
+
+    rows = wrap(inputs[0] if len(inputs) == 1 else [[row] for row in inputs], "--input")
+    result = api.forward(api.load(spec, *overrides, {"input": rows} if inputs else {}), full=full)
+    if as_json:
+        _print_json(result.json())
+    else:
+        _print(result, to)
+
+
+@click.command()
+@click.argument("spec")
+@options.as_json
+@options.to
+@options.full
+@options.overridable
+def backprop(spec: str, as_json: bool, to: str, full: bool, overrides: list[str]) -> None:
+    """Derive the gradients, and work one update through."""
+    result = api.backprop(api.load(spec, *overrides), full=full)
+    if as_json:
+        _print_json([result.json()])
+    else:
+        _print(result, to)
+
+
+@click.command()
+@click.argument("spec")
+@click.argument("answers", type=options.PATH)
+@click.option("-o", "--output", type=options.PATH, help="Also write the marks to this CSV file.")
+@options.as_json
+@options.time_limit
+@options.overridable
+def check(
+    spec: str,
+    answers: Path,
+    output: Path | None,
+    as_json: bool,
+    time_limit: float,
+    overrides: list[str],
+) -> None:
+    """Mark the weights that students handed in.
+
+    ANSWERS is a CSV file with a header: the student, and then a column for each layer.
+    """
+    from derive.publish import marks
+    from derive.publish.output import write_files
+
+    loaded = api.load(spec, *overrides)
+    with progress() as report:
+        marked = marks.mark(loaded, answers, time_limit, report)
+    if output:
+        write_files({output: marks.as_csv(marked)}, [answers, *loaded.files])
+    if as_json:
+        _print_json(mark.json() for mark in marked)
+    else:
+        click.echo(marks.as_text(loaded, marked))
+
+
+COMMANDS = (equations, verify, solve, forward, backprop, check)
