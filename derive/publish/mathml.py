@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from html import unescape
 from xml.etree import ElementTree
 
 from math_core import LatexError, LatexToMathML
@@ -14,12 +15,16 @@ _SUPPLIED = {
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
     "textcolor": r"{\color{#1}#2}",
     "mbox": r"\text{#1}",
+    "smash": "{#1}",
 }
 _TERM = re.compile(r"\\\\|\\term\{(\w+)\}\{")
 # math-core has no \class, so a colour that nobody would choose carries each term's number.
 _FIRST_COLOUR = 0xA10001
 _COLOUR = re.compile(r'style="color:#([0-9A-F]{6});"')
 _TEXT_WITH_MATHS = re.compile(r"\\text\{((?:[^{}$\\]|\\.)*)\$([^$]+)\$")
+_HTML_ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;)[A-Za-z]+;")
+_ROW_SPACING = re.compile(r"(?<=\\\\)\[ *-?[\d.]+ *[a-z]{2} *\]")
+_STAND_INS = {"split": "aligned", "smallmatrix": "matrix", "flalign": "align"}
 _FAULT = re.compile(r"(?:(input|macro)(\d+):)?\d+: (.*?)\.?", re.DOTALL)
 
 
@@ -39,7 +44,7 @@ def markup(math: Math, *, terms: bool = False) -> str:
         position = int(match[1], 16) - _FIRST_COLOUR
         return f'data-term="{ids[position]}"' if 0 <= position < len(ids) else match[0]
 
-    latex = _TERM.sub(coloured, math.latex)
+    latex = _ROW_SPACING.sub("", _TERM.sub(coloured, math.latex))
     try:
         converted = _plain().convert_with_local_state(latex, displaystyle=math.display)
     except LatexError as error:
@@ -51,7 +56,7 @@ def markup(math: Math, *, terms: bool = False) -> str:
 
 def tree(math: Math) -> ElementTree.Element:
     """Return a formula's MathML as elements, without namespaces."""
-    return ElementTree.fromstring(markup(math).replace("&nbsp;", "\xa0"))
+    return ElementTree.fromstring(_HTML_ENTITY.sub(lambda m: unescape(m[0]), markup(math)))
 
 
 def typeset(
@@ -59,7 +64,7 @@ def typeset(
 ) -> list[Math]:
     """Convert all that an author typed on a page at once, so that numbers and references agree."""
     try:
-        snippets = [(_supported(math.latex), math.display) for math in formulas]
+        snippets = [(_supported(math), math.display) for math in formulas]
         converted = _converter(macros).convert_all(snippets)
     except LatexError as error:
         fault = _FAULT.fullmatch(str(error))
@@ -73,9 +78,13 @@ def typeset(
     return [Math(m.latex, m.display, typed) for m, typed in zip(formulas, converted, strict=True)]
 
 
-def _supported(latex: str) -> str:
+def _supported(math: Math) -> str:
     """Reword what amsmath has and math-core lacks."""
-    latex = re.sub(r"(\\(?:begin|end))\{split\}", r"\1{aligned}", latex)
+    latex = re.sub(
+        r"(\\(?:begin|end)\{)(\w+)",
+        lambda match: match[1] + _STAND_INS.get(match[2], match[2]),
+        _ROW_SPACING.sub("", math.latex),
+    )
     while (reworded := _TEXT_WITH_MATHS.sub(r"\\text{\1}{\2}\\text{", latex)) != latex:
         latex = reworded
     return latex

@@ -1,0 +1,46 @@
+"""Writing results, so that a failed or interrupted command leaves earlier ones whole."""
+
+import os
+import shutil
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from derive.errors import Place, SpecError
+
+
+def write_files(files: Mapping[Path, bytes], inputs: Iterable[Path] = ()) -> None:
+    """Write every file beside its place, and only then move them all in."""
+    sources = [source for source in inputs if source.exists()]
+    drafts: dict[Path, Path] = {}
+    try:
+        for path in files:
+            _refuse_harm(path, sources)
+        for path, data in files.items():
+            # Writing through a link keeps the link.
+            target = path.resolve()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            draft = drafts[target] = target.with_name(f".derive-{os.getpid()}-{len(drafts)}")
+            draft.write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, draft)
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except OSError as error:
+        cause = f"this file cannot be written: {error.strerror}"
+        hint = "choose another place, or close the program that has it open"
+        raise SpecError(cause, Place(str(path)), hint) from None
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _refuse_harm(path: Path, sources: Iterable[Path]) -> None:
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise SpecError("this is not an ordinary file", Place(str(path)), "name a file to write")
+    if any(map(path.samefile, sources)):
+        cause = "the result would overwrite a file that it is made from"
+        raise SpecError(cause, Place(str(path)), "choose another name for the output")

@@ -1,0 +1,50 @@
+"""How content passes through Markdown untouched: in characters that mean nothing to it."""
+
+import re
+import string
+from urllib.parse import quote, unquote
+
+from derive.publish.blocks import Math
+
+_PRIVATE = 0xF0000
+_OPEN, _CLOSE = chr(_PRIVATE + 0x100), chr(_PRIVATE + 0x101)
+_ACTIVE = string.punctuation + " "
+_CONTROLS = [*range(0x20), *range(0x7F, 0xA0)]
+_REORDERING = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_HARMLESS = {
+    code: " " if chr(code).isspace() else "\N{REPLACEMENT CHARACTER}"
+    for code in (*_CONTROLS, *_REORDERING, *range(_PRIVATE, ord(_CLOSE) + 1))
+}
+_MASK = _HARMLESS | {ord(char): chr(_PRIVATE + ord(char)) for char in _ACTIVE}
+_UNMASK = {_PRIVATE + ord(char): char for char in _ACTIVE}
+
+SLOT = re.compile(f"{_OPEN}([0-9]+){_CLOSE}")
+FORMULA = re.compile(r'<span data-formula="(?P<formula>[^"]*)">[^<]*</span>')
+
+
+def slot(number: int) -> str:
+    """Stand in for something that is put back after parsing."""
+    return f"{_OPEN}{number}{_CLOSE}"
+
+
+def harmless(text: str) -> str:
+    """Keep text to one line, and from steering a terminal."""
+    return text.translate(_HARMLESS)
+
+
+def masked(text: str) -> str:
+    """Hide all that Markdown might act on. Unlike a backslash, this works in code and titles."""
+    return harmless(text).translate(_MASK)
+
+
+def unmasked(text: str) -> str:
+    return text.translate(_UNMASK)
+
+
+def packed(math: Math) -> str:
+    """Write a formula as the value of a `data-formula` attribute."""
+    return f"{math.display:d}{quote(math.latex)}"
+
+
+def unpacked(attribute: str) -> Math:
+    return Math(unmasked(unquote(attribute[1:])), display=attribute[0] == "1")

@@ -1,0 +1,131 @@
+"""The Markdown of a page: the extensions that derive counts on, and maths in any delimiters."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from markdown import Extension, Markdown
+from markdown.blockprocessors import BlockProcessor
+from markdown.inlinepatterns import InlineProcessor
+from markdown.util import AtomicString
+
+from derive.publish.blocks import Math
+from derive.publish.slots import SLOT, packed
+
+SECTION_EXTENSIONS = ("admonition", "def_list", "tables", "pymdownx.details")
+PAGE_EXTENSIONS = (
+    *SECTION_EXTENSIONS,
+    "attr_list",
+    "footnotes",
+    "md_in_html",
+    "toc",
+    "pymdownx.superfences",
+    "pymdownx.tabbed",
+)
+
+_ENVIRONMENTS = r"(?:equation|align|alignat|gather|multline|eqnarray|flalign)\*?"
+# \x02 starts something that Markdown has already taken, such as code.
+_DISPLAYED = rf"""
+    \$\$ (?P<dollars> (?:\\.|[^\\$\x02]|\$(?!\$))++ ) \$\$
+  | \\\[ (?P<brackets> (?:\\[^\]\[]|[^\\\x02])++ ) \\\]
+  | (?P<environment> \\begin\{{(?P<name>{_ENVIRONMENTS})\}} [^\x02]*? \\end\{{(?P=name)\}} )
+"""
+# Pandoc's rule keeps prices as text: no space inside either dollar, and no digit after the second.
+_INLINE = r"""
+    \$ (?!\s) (?P<dollar> (?:\\.|[^\\$\x02])++ ) (?<!\s) \$ (?!\d)
+  | \\\( (?P<parentheses> (?:\\[^()]|[^\\\x02])++ ) \\\)
+  | (?P<reference> \\(?:eq)?ref\{[^{}\x02]+\} )
+"""
+_ANYWHERE = rf"(?x) (?<!\\) (?P<backslashes>(?:\\\\)*) (?:{_DISPLAYED}|{_INLINE})"
+_ON_OWN_LINES = re.compile(rf"(?xsm) ^[ ]{{0,3}} (?:{_DISPLAYED}) [ ]*$")
+_SLOT_ON_OWN_LINE = re.compile(rf"(?m)^ {{0,3}}{SLOT.pattern} *$")
+
+Preview = Callable[[Math], str]
+
+
+class Maths(Extension):
+    """Turns each formula into `<span data-formula>`, to be converted when the page is whole."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.preview: Preview = lambda _: ""
+        """Gives the text that stands for inline maths in a table of contents and in search."""
+
+    def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
+        md.ESCAPED_CHARS = [*md.ESCAPED_CHARS, "$"]
+        # After code, but before backslash escapes and before a site's own arithmatex.
+        md.inlinePatterns.register(_WithinText(self), "derive-maths", 189.95)
+        md.parser.blockprocessors.register(_Displayed(md.parser), "derive-maths", 79.95)
+        md.parser.blockprocessors.register(_LoneSlot(md.parser), "derive-slot", 79.96)
+
+
+def parser(
+    extensions: Sequence[str | Extension], settings: Mapping[str, Mapping[str, Any]] | None = None
+) -> Markdown:
+    """Make a parser. Built-in extensions go by their full names, which spares a slow search."""
+    named = [
+        f"markdown.extensions.{name}" if name in PAGE_EXTENSIONS and "." not in str(name) else name
+        for name in extensions
+    ]
+    given = settings or {}
+    configs = {str(n): given.get(str(e), {}) for n, e in zip(named, extensions, strict=True)}
+    return Markdown(extensions=named, extension_configs=configs)
+
+
+def _formula(match: re.Match[str]) -> Math:
+    found = {name: text for name, text in match.groupdict().items() if text}
+    for name in ("dollars", "brackets", "environment"):
+        if name in found:
+            return Math(found[name].strip(), display=True)
+    return Math(found.get("dollar") or found.get("parentheses") or found["reference"])
+
+
+class _WithinText(InlineProcessor):
+    def __init__(self, extension: Maths) -> None:
+        super().__init__(_ANYWHERE)
+        self.extension = extension
+
+    def handleMatch(  # type: ignore[override]  # noqa: N802
+        self, m: re.Match[str], data: str
+    ) -> tuple[Element, int, int]:
+        math = _formula(m)
+        element = Element("span", {"data-formula": packed(math)})
+        element.text = AtomicString("" if math.display else self.extension.preview(math))
+        return element, m.end("backslashes"), m.end()
+
+
+class _Displayed(BlockProcessor):
+    """Takes displayed maths before its lines can be mistaken for a table, heading or quotation."""
+
+    pattern = _ON_OWN_LINES
+
+    def test(self, parent: Element, block: str) -> bool:
+        # Within a list or a quotation, the container must be opened first.
+        return not re.match(r" *(?:[-*+:] |\d+\. |>)", block) and bool(self.pattern.search(block))
+
+    def run(self, parent: Element, blocks: list[str]) -> None:
+        block = blocks.pop(0)
+        match = self.pattern.search(block)
+        assert match
+        if before := block[: match.start()].rstrip("\n"):
+            self.parser.parseBlocks(parent, [before])
+        parent.append(self.paragraph(match))
+        if after := block[match.end() :].lstrip("\n"):
+            blocks.insert(0, after)
+
+    def paragraph(self, match: re.Match[str]) -> Element:
+        paragraph = Element("p")
+        paragraph.append(Element("span", {"data-formula": packed(_formula(match))}))
+        return paragraph
+
+
+class _LoneSlot(_Displayed):
+    """Gives a block's slot a paragraph of its own, even with no blank line around it."""
+
+    pattern = _SLOT_ON_OWN_LINE
+
+    def paragraph(self, match: re.Match[str]) -> Element:
+        paragraph = Element("p")
+        paragraph.text = match[0].strip()
+        return paragraph
