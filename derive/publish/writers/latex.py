@@ -1,0 +1,98 @@
+"""A document as LaTeX: a whole file for pdflatex and lualatex, or a fragment to paste."""
+
+import re
+from pathlib import Path
+
+from derive.publish import blocks, templating
+from derive.publish import document as nodes
+from derive.publish.document import Document
+from derive.publish.writers import paper
+from derive.publish.writers.latex_body import Body, environment
+from derive.publish.writers.latex_maths import arguments
+from derive.publish.writers.latex_symbols import spellings, spelt
+from derive.publish.writers.text import plain
+
+_USUAL_MATRIX_COLUMNS = 10
+
+
+def files(document: Document, output: Path, slides: bool = False) -> dict[Path, bytes]:
+    """Write a .tex file, and in a folder beside it the page's own images."""
+    folder = re.sub(r"[^A-Za-z0-9-]+", "-", output.stem) + "-images"
+    body = Body(document, slides=slides, folder=folder)
+    written = {output: _source(body).encode()}
+    for path, name in body.images.items():
+        written[output.parent / name] = (
+            _as_pdf(path) if name.endswith(".pdf") else path.read_bytes()
+        )
+    return written
+
+
+def fragment(document: Document) -> str:
+    """Write the content alone, for a file that loads amsmath and amssymb, and TikZ for figures."""
+    latex = _Fragment(document).write(document.content)
+    latex = re.sub(r"[^\0-ſ]", lambda char: spelt(char[0]) or char[0], latex)
+    rows = re.findall(r"\\begin\{bmatrix\}(.*?)(?:\\\\|\\end)", latex, re.DOTALL)
+    columns = max((row.count("&") + 1 for row in rows), default=0)
+    wider = f"\\setcounter{{MaxMatrixCols}}{{{columns}}}\n" * (columns > _USUAL_MATRIX_COLUMNS)
+    return f"{wider}{latex}\n"
+
+
+def _source(body: Body) -> str:
+    document = body.document
+    front = {key: body.text(getattr(document, key) or "") for key in paper.FRONT_MATTER}
+    parts = [_part(body, part) for part in paper.parts(document)]
+    definitions = body.formulas.definitions
+    used = "\n".join([*front.values(), *definitions.values()])
+    used += "".join(f"\n{value}" for part in parts for value in part.values())
+    template = f"latex/{'slides' if body.slides else 'handout'}.tex.jinja"
+    return (
+        templating.environment(document.templates)
+        .get_template(template)
+        .render(
+            front,
+            paper=document.paper,
+            parts=parts,
+            macros=[(name, arguments(text), text) for name, text in definitions.items()],
+            characters=spellings(used, document.place),
+            matrix_columns=paper.matrix_columns(document),
+            uses=set(re.findall(r"\\(?:begin\{)?([A-Za-z]+)", used)),
+        )
+    )
+
+
+def _part(body: Body, part: paper.Part) -> dict[str, object]:
+    heading = part.heading or nodes.Heading(0, ())
+    (title,), notes = body.boxed([heading.content])
+    # A PDF's bookmarks hold plain text alone.
+    bookmark = body.text(plain(heading.content))
+    return {
+        "level": heading.level,
+        "heading": title if title == bookmark else rf"\texorpdfstring{{{title}}}{{{bookmark}}}",
+        "label": body.label(heading),
+        "body": notes + body.write(part.content),
+    }
+
+
+def _as_pdf(image: Path) -> bytes:
+    from derive.publish.writers.typst import image_pdf
+
+    return image_pdf(image)
+
+
+class _Fragment(Body):
+    """Does without the definitions of the preamble."""
+
+    rules = (r"\hline", r"\hline", r"\hline")
+    marker = ""
+
+    def fit(self, body: str) -> str:
+        return body
+
+    def display(self, name: str, body: str, node: blocks.Math) -> str:
+        return f"\\[ {body} \\]" if name == "equation*" else environment(name, body)
+
+    def admonition(self, node: nodes.Admonition) -> str:
+        return self.quote(nodes.Quote((nodes.Heading(1, node.title), node.content)))
+
+    def illustration(self, picture: str, caption: str) -> str:
+        return environment("center", f"{picture}\n\n{caption}".strip())

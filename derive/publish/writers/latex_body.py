@@ -1,0 +1,251 @@
+"""A document's content as LaTeX. What it uses beyond the usual packages is in templates/latex/."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import quote
+
+from derive.errors import SpecError
+from derive.figures.drawing import Label
+from derive.figures.tikz import tikz
+from derive.model.markup import escape_latex, strip_terms
+from derive.publish import blocks, mathml
+from derive.publish import document as nodes
+from derive.publish.document import Content, Document, descendants, flattened
+from derive.publish.writers import latex_tables, paper
+from derive.publish.writers.base import Writer
+from derive.publish.writers.latex_maths import Formulas
+
+_STYLES = {"emphasis": "emph", "strong": "textbf", "sub": "textsubscript", "sup": "textsuperscript"}
+_STYLES_BY_WORD = {"deleted": "struck", "underlined": "underline", "marked": "marked"}
+_WHOLE_DISPLAY = re.compile(
+    r"\\begin\{(aligned|(?:align|equation|gather|multline)\*?)\}((?:(?!\\end\{\1\}).)*)\\end\{\1\}",
+    re.DOTALL,
+)
+_SURELY_FITS = 36
+"""The symbols of a formula that needs no measuring."""
+_DEEPEST_USUAL_LIST, _DEEPEST_LIST = 3, 6
+
+
+def environment(name: str, body: str, arguments: str = "") -> str:
+    return f"\\begin{{{name}}}{arguments}\n{body}\n\\end{{{name}}}"
+
+
+def _literal(text: str) -> str:
+    """Escape text, undo TeX's ligatures for quotation marks, and let very long words break."""
+
+    def escaped(piece: str) -> str:
+        piece = escape_latex(piece).replace('"', r"\textquotedbl{}")
+        return re.sub(r"([',])(?=\1)", r"\1{}", piece.replace("`", r"\textasciigrave{}"))
+
+    pieces = paper.LONG_WORD.sub(lambda word: "\n".join(re.findall(".{1,8}", word[0])), text)
+    return r"\allowbreak{}".join(map(escaped, pieces.split("\n")))
+
+
+class Body(Writer):
+    rules = (r"\toprule", r"\midrule", r"\bottomrule")
+    marker = r"\rowcolor{tint} "
+
+    def __init__(self, document: Document, *, slides: bool = False, folder: str = "") -> None:
+        self.document, self.slides, self.folder = document, slides, folder
+        self.formulas = Formulas(document.macros, document.place)
+        self.images: dict[Path, str] = {}
+        links = (node for node in descendants(document.content) if isinstance(node, nodes.Link))
+        self._targets = paper.anchors(document) & {link.target for link in links}
+        self._lists: list[str] = []
+        self._held_notes: list[str] | None = None
+        self._note_count = 0
+
+    def write(self, content: Content) -> str:
+        # A blank line before a display would set it apart from the sentence that it belongs to.
+        return re.sub(
+            r"\n\n(?=\\\[|\\begin\{(fitted|align|equation))", "\n", super().write(content)
+        )
+
+    def boxed(self, contents: Iterable[Content]) -> tuple[list[str], str]:
+        """Write cells or headings, and apart from them their footnotes, which TeX would lose."""
+        self._held_notes = notes = []
+        written = [self.write(content) for content in contents]
+        self._held_notes = None
+        return written, "".join(notes)
+
+    def label(self, heading: nodes.Heading) -> str:
+        target = f"#{heading.anchor}"
+        return rf"\label{{{_label(target)}}}" if target in self._targets else ""
+
+    def fit(self, body: str) -> str:
+        return environment("fit", body)
+
+    def _indented(self, name: str, contents: Iterable[Content]) -> list[str]:
+        self._lists.append(name)
+        if len(self._lists) > _DEEPEST_LIST:
+            quoted = paper.words(tuple(contents))[:60]
+            cause = f"LaTeX nests lists and boxes at most {_DEEPEST_LIST} deep, unlike `{quoted}`"
+            raise SpecError(cause, self.document.place, "nest it less deeply")
+        written = [self.write(content) for content in contents]
+        self._lists.pop()
+        return written
+
+    def text(self, text: str) -> str:
+        return _literal(paper.typographic(text))
+
+    def styled(self, node: nodes.Styled) -> str:
+        if node.style == "code":
+            code = _literal(" ".join(paper.words(node.content).splitlines()))
+            return r"\texttt{" + code.replace("'", r"\textquotesingle{}") + "}"
+        if node.style in _STYLES:
+            return rf"\{_STYLES[node.style]}{{{self.write(node.content)}}}"
+        # These commands make boxes, within which no line can break.
+        pieces = [
+            piece
+            for part in flattened(node.content)
+            for piece in (re.findall(r"\S+\s*|\s+", part) if isinstance(part, str) else [part])
+        ]
+        command = _STYLES_BY_WORD[node.style]
+        return r"\allowbreak".join(rf"\{command}{{{self.write(piece)}}}" for piece in pieces)
+
+    def link(self, node: nodes.Link) -> str:
+        content = self.write(node.content)
+        if node.target in self._targets:
+            return rf"\hyperref[{_label(node.target)}]{{{content}}}"
+        if not paper.is_address(node.target):
+            return content
+        address = re.sub(r"[%#&]", r"\\\g<0>", quote(node.target, safe="%#&/:?=@+,;!*'()"))
+        return rf"\href{{{address}}}{{{content}}}"
+
+    def image(self, node: nodes.Image) -> str:
+        suffix = node.path.suffix.lower()
+        suffix = suffix if suffix in (".png", ".jpg", ".jpeg") else ".pdf"
+        name = self.images.setdefault(node.path, f"{self.folder}/{len(self.images) + 1}{suffix}")
+        width = rf"width={node.width:.2f}\linewidth, " if node.width else ""
+        return rf"\includegraphics[{width}max size={{\linewidth}}{{\tallest}}]{{{name}}}"
+
+    def footnote(self, node: nodes.Footnote) -> str:
+        self._note_count += 1
+        if self._held_notes is None:
+            return rf"\footnote{{{self.write(node.content)}}}"
+        number = self._note_count
+        self._held_notes.append(
+            rf"\stepcounter{{footnote}}\footnotetext[{number}]{{{self.write(node.content)}}}"
+        )
+        return rf"\protect\footnotemark[{number}]"
+
+    def line_break(self, node: nodes.LineBreak) -> str:
+        return r"\newline{}"
+
+    def paragraph(self, node: nodes.Paragraph) -> str:
+        written = self.write(node.content).strip()
+        if all(isinstance(part, nodes.Image) for part in flattened(node.content)):
+            return environment("center", written)
+        return re.sub(r"(.{70,}?) (?=\S)", "\\1\n", written)
+
+    def heading(self, node: nodes.Heading) -> str:
+        """Write a heading within a box or a list, which is no part of the outline."""
+        return rf"\textbf{{{self.write(node.content)}}}{self.label(node)}\par\nopagebreak"
+
+    def items(self, node: nodes.Items) -> str:
+        name = "itemize" if node.start is None else "enumerate"
+        is_deep = sum(map(bool, self._lists)) >= _DEEPEST_USUAL_LIST
+        lines = []
+        for number, item in enumerate(self._indented(name, node.items), node.start or 0):
+            mark = "--" if node.start is None else f"{number}."
+            is_usual = node.start in (None, 1) and not is_deep
+            lines.append(rf"\item{'' if is_usual else f'[{mark}]'} {_guarded(item)}")
+        return environment("list" if is_deep else name, "\n".join(lines), "{}{}" * is_deep)
+
+    def definitions(self, node: nodes.Definitions) -> str:
+        meanings = self._indented("", (meaning for _, meaning in node.entries))
+        return "\n\n".join(
+            f"\\textbf{{{self.write(term)}}}\\nopagebreak\n"
+            + environment("quote", _guarded(meaning))
+            for (term, _), meaning in zip(node.entries, meanings, strict=True)
+        )
+
+    def quote(self, node: nodes.Quote) -> str:
+        return environment("quote", _guarded(*self._indented("", [node.content])))
+
+    def admonition(self, node: nodes.Admonition) -> str:
+        title = self.write(node.title)
+        if node.kind == "question":
+            return f"\\question{{{title}}}\n{self.write(node.content)}"
+        return environment("aside", *self._indented("", [node.content]), f"{{{title}}}")
+
+    def rule(self, node: nodes.Rule) -> str:
+        return r"\noindent\rule{\linewidth}{0.4pt}"
+
+    def math(self, node: blocks.Math) -> str:
+        if not (latex := self.formulas.checked(strip_terms(node.latex))):
+            return ""
+        whole = _WHOLE_DISPLAY.fullmatch(latex)
+        if not node.display:
+            return f"${environment('aligned', whole[2].strip()) if whole else latex}$"
+        name, body = (whole[1], whole[2].strip()) if whole else ("equation*", latex)
+        return self.display("align*" if name == "aligned" else name, body, node)
+
+    def display(self, name: str, body: str, node: blocks.Math) -> str:
+        if len("".join(mathml.tree(node).itertext())) > _SURELY_FITS:
+            return environment("fitted", body, f"{{{name}}}")
+        return f"\\[ {body} \\]" if name == "equation*" else environment(name, body)
+
+    def figure(self, node: blocks.Figure) -> str:
+        for shape in node.drawing.shapes:
+            if isinstance(shape, Label):
+                self.formulas.checked(shape.latex)
+        return self.illustration(tikz(node.drawing), self.write(node.caption))
+
+    def illustration(self, picture: str, caption: str) -> str:
+        return environment("illustration", picture, f"{{{caption}}}")
+
+    def table(self, node: blocks.Table) -> str:
+        top, middle, bottom = self.rules
+        written = []
+        for rows in latex_tables.pieces(node, lines=8 if self.slides else 16):
+            body = (cell for row in rows for cell in row.cells)
+            cells, notes = self.boxed(map(_one_line, (*node.header, *body)))
+            width = len(node.align)
+            header, *lines = (
+                _guarded(" & ".join(cells[at : at + width])) + r" \\"
+                for at in range(0, len(cells), width)
+            )
+            marks = (self.marker * row.marked for row in rows)
+            lines = [mark + line for mark, line in zip(marks, lines, strict=True)]
+            head = [header, middle] if any(descendants(node.header)) else []
+            grid = "\n".join([top, *head, *lines, bottom])
+            tabular = environment("tabular", grid, f"{{{latex_tables.columns(node)}}}")
+            written.append(environment("center", self.fit(tabular)) + notes)
+        return "\n".join(written)
+
+    def working(self, node: blocks.Working) -> str:
+        return self.write((nodes.Paragraph(node.label), *node.steps))
+
+    def code(self, node: blocks.Code) -> str:
+        text = node.text.rstrip("\n").expandtabs(4)
+        if r"\end" not in text:
+            return environment("Verbatim", text)
+        # The code could end its own environment, or its frame, unless backslashes are spelt out.
+        spelt = re.sub(r"[\\{}]", lambda char: rf"\symbol{{{ord(char[0])}}}", text)
+        return environment("Verbatim", spelt, r"[commandchars=\\\{\}]")
+
+    def writing_space(self, node: blocks.WritingSpace) -> str:
+        return rf"\writingspace{{{node.lines}}}"
+
+
+def _label(target: str) -> str:
+    return "sec:" + re.sub(r"[^A-Za-z0-9-]", lambda char: f"{ord(char[0]):x}", target[1:])
+
+
+def _guarded(latex: str) -> str:
+    r"""Keep a leading bracket or star from being read as an option of \item or \\."""
+    return "{}" * latex.startswith(("[", "*", r"\textless")) + latex
+
+
+def _one_line(cell: Content) -> Content:
+    """A cell holds no display, and no line break unless its column wraps."""
+    return tuple(
+        blocks.Math(rf"\displaystyle {node.latex}")
+        if isinstance(node, blocks.Math) and node.display
+        else (r" ", node)
+        if isinstance(node, nodes.LineBreak)
+        else node
+        for node in flattened(cell)
+    )

@@ -1,0 +1,96 @@
+"""The commands and characters that every LaTeX engine can print."""
+
+import html
+import re
+import unicodedata
+from functools import cache
+from importlib.resources import files
+
+from math_core import LatexError, LatexToMathML
+
+from derive.errors import Place, SpecError
+
+_NATIVE = re.compile(
+    r"[\n -~\xa0-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-žȘ-țẞ‐-―‘-‚“-„†-•…‰‹›€™]",
+)
+"""What pdflatex reads from UTF-8 by itself."""
+
+_SPELLINGS = {
+    "−": r"\ensuremath{-}",
+    "′": r"\ensuremath{{}^{\prime}}",
+    "″": r"\ensuremath{{}^{\prime\prime}}",
+    "ℒ": r"\ensuremath{\mathcal{L}}",
+    "∅": r"\ensuremath{\emptyset}",
+    "☐": r"\ensuremath{\square}",
+    "☑": r"\ensuremath{\boxtimes}",
+    "↩": r"\ensuremath{\hookleftarrow}",
+    **dict.fromkeys("✓✔", r"\ensuremath{\checkmark}"),
+    **dict.fromkeys("✗✘✕", r"\ensuremath{\times}"),
+    **dict.fromkeys("\u2009\u200a\u202f", r"\,"),
+    **dict.fromkeys("\u200b\u2060\ufe0e\ufe0f", "{}"),
+    **dict(zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo", strict=True)),
+    **dict(zip("─│┌┐└┘├┤┬┴┼", "-|+++++++++", strict=True)),
+}
+_DECOMPOSITIONS = {"<sub>": r"\ensuremath{{}_{%s}}", "<super>": r"\ensuremath{{}^{%s}}"}
+_ALPHABETS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BOLD": "bm", "ITALIC": "mathnormal"}
+
+
+@cache
+def standard_commands() -> frozenset[str]:
+    """Return the commands of the preamble's packages that only typeset: none reads or defines."""
+    listed = files("derive.templates").joinpath("latex/commands.txt").read_text(encoding="utf-8")
+    return frozenset(listed.split())
+
+
+def printed_by(command: str) -> str | None:
+    """Say what a command without arguments prints on the site."""
+    try:
+        mathml = _converter().convert_with_local_state(f"\\{command}", displaystyle=False)
+    except LatexError:
+        return None
+    return html.unescape(re.sub(r"<[^>]*>", "", mathml))
+
+
+def spellings(latex: str, place: Place | None) -> dict[str, str]:
+    """Give a command for each character in a text that pdflatex does not know."""
+    known = {}
+    for char in sorted(set(_NATIVE.sub("", latex))):
+        if (spelling := spelt(char)) is None:
+            line = next(line for line in latex.split("\n") if char in line)
+            start = max(0, line.index(char) - 30)
+            raise SpecError(
+                f"LaTeX's fonts have no {char!r} (U+{ord(char):04X}), in: {line[start:][:60]}",
+                place,
+                "replace it, or write a PDF, which can use any installed font",
+            )
+        known[char] = spelling
+    return known
+
+
+def spelt(char: str) -> str | None:
+    """Write a character so that it prints in text and in maths alike."""
+    if char in _SPELLINGS:
+        return _SPELLINGS[char]
+    if command := _symbol_commands().get(char):
+        return rf"\ensuremath{{\{command}}}"
+    kind, base = unicodedata.decomposition(char).split(" ")[0], unicodedata.normalize("NFKC", char)
+    if base == char or not (inner := base if base.isascii() else spelt(base[0])):
+        return None
+    if kind in _DECOMPOSITIONS:
+        return _DECOMPOSITIONS[kind] % inner
+    if kind == "<fraction>":
+        return base.replace("⁄", "/")
+    alphabets = [name for word, name in _ALPHABETS.items() if word in unicodedata.name(char)]
+    return rf"\ensuremath{{\{alphabets[0]}{{{inner}}}}}" if alphabets else None
+
+
+@cache
+def _converter() -> LatexToMathML:
+    return LatexToMathML(fancy_error=False)
+
+
+@cache
+def _symbol_commands() -> dict[str | None, str]:
+    """Map each symbol to the shortest command that prints it."""
+    longest_first = sorted(standard_commands(), key=lambda name: (-len(name), name))
+    return {printed_by(name): name for name in longest_first}

@@ -1,0 +1,96 @@
+"""What the PDF and LaTeX writers share: a document cut at its headings, and rules of print."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from derive.errors import SpecError
+from derive.publish import mathml
+from derive.publish.blocks import Math, Table
+from derive.publish.document import Content, Document, Heading, Node, Paragraph, descendants
+
+FRONT_MATTER = ("title", "course", "author", "date")
+LONG_WORD = re.compile(r"\S{24,}")
+"""One that may have to break anywhere, such as an address."""
+WIDEST = 40
+"""The columns of a matrix or a table. More could be shrunk to fit, but no longer read."""
+
+_SENTENCE, _LEAD_IN = 30, 240
+
+
+@dataclass(frozen=True)
+class Part:
+    """A heading with what follows it, which is one slide. The first part may have no heading."""
+
+    heading: Heading | None
+    content: tuple[Node, ...]
+
+
+def parts(document: Document) -> Iterator[Part]:
+    """Cut a document at its headings, renumbered so that they start at 1 and skip no level."""
+    heading: Heading | None = None
+    content: list[Node] = []
+    above: list[int] = []
+    for node in document.content:
+        if not isinstance(node, Heading):
+            content.append(node)
+            continue
+        if heading or content:
+            yield Part(heading, tuple(content))
+        above = [*(level for level in above if level < node.level), node.level]
+        heading, content = replace(node, level=len(above)), []
+    yield Part(heading, tuple(content))
+
+
+def anchors(document: Document) -> set[str]:
+    """Return the links, such as "#xor", that lead to a heading of the document."""
+    headings = (node for node in descendants(document.content) if isinstance(node, Heading))
+    return {f"#{heading.anchor}" for heading in headings if heading.anchor}
+
+
+def is_address(target: str) -> bool:
+    """Whether a link still leads somewhere away from the site, unlike a path to another page."""
+    return bool(re.match(r"(https?|ftp|mailto|tel):", target, re.IGNORECASE))
+
+
+def typographic(text: str) -> str:
+    """Set prose on one line, with curly apostrophes and quotation marks."""
+    text = re.sub(r"(?<=\w)'(?=[^\W\d])", "’", re.sub(r"[ \t\r\n]+", " ", text))
+    return re.sub(r'(?<!\w)"(\S|\S[^"]*\S)"(?!\w)', r"“\1”", text)
+
+
+def words(content: Content) -> str:
+    """Return the text of a heading or a cell, without its maths."""
+    return "".join(node for node in descendants(content) if isinstance(node, str))
+
+
+def prose_lengths(table: Table) -> list[int]:
+    """Give the longest text of each column that holds sentences and so may wrap; else 0."""
+    rows = [table.header, *(row.cells for row in table.rows)]
+    columns = [[row[at] for row in rows if at < len(row)] for at in range(len(table.align))]
+    longest = [max(len(words(cell)) for cell in column) for column in columns]
+    return [length * (length > min(_SENTENCE, 90 // len(longest))) for length in longest]
+
+
+def matrix_columns(document: Document) -> int:
+    """Count the columns of the widest matrix, and refuse what is too wide to be read in print."""
+    widest = 0
+    for node in descendants(document.content):
+        columns = len(node.align) if isinstance(node, Table) else 0
+        if isinstance(node, Math) and "&" in node.latex:
+            columns = max(map(len, mathml.tree(node).iter("mtr")), default=0)
+            widest = max(widest, columns)
+        if columns > WIDEST:
+            raise SpecError(
+                f"a matrix or table has {columns} columns, and at most {WIDEST} can be printed",
+                document.place,
+                "leave out `full`, or split it",
+            )
+    return widest
+
+
+def leads_in(node: Node, following: Node | None) -> bool:
+    """Whether a paragraph introduces what follows it, so that no page should end between them."""
+    if not isinstance(node, Paragraph) or len(text := words(node.content)) > _LEAD_IN:
+        return False
+    return isinstance(following, Math | Table) or (following is not None and text.endswith(":"))

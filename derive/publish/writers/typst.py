@@ -1,0 +1,219 @@
+"""A document as a PDF, by way of Typst. The functions that it calls are in templates/typst/."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import typst
+
+from derive.errors import Place, SpecError
+from derive.figures.svg import svg
+from derive.publish import blocks, mathml, templating
+from derive.publish import document as nodes
+from derive.publish.document import Content, Document, descendants, flattened
+from derive.publish.writers import paper
+from derive.publish.writers.base import Writer
+from derive.publish.writers.text import plain
+from derive.publish.writers.typst_maths import UnknownMathMLError, equations, string
+
+_PAPERS = {"a4": "a4", "letter": "us-letter"}
+_STYLES = {
+    "emphasis": "emph",
+    "strong": "strong",
+    "deleted": "strike",
+    "underlined": "underline",
+    "marked": "highlight",
+    "sub": "sub",
+    "sup": "super",
+}
+_MISSING_GLYPH = re.compile(r'the text `"(.*?)"` could not be displayed')
+
+
+def pdf(document: Document, slides: bool = False, *, contents: bool = False) -> bytes:
+    """Typeset a tagged PDF, the same bytes for the same document."""
+    paper.matrix_columns(document)
+    writer = _Typst(document)
+    template = f"typst/{'slides' if slides else 'handout'}.typ.jinja"
+    source = templating.environment(document.templates).get_template(template)
+    files = {"main.typ": source.render(writer.facts(), contents=contents).encode()}
+    files |= {name: path.read_bytes() for path, name in writer.images.items()}
+    try:
+        return _compiled(files)
+    except typst.TypstError as error:
+        if missing := _MISSING_GLYPH.search(error.diagnostic):
+            cause = f"no font has the character {missing[1]}"
+            raise SpecError(cause, document.place, "replace it, or install a font for it") from None
+        cause = f"the PDF cannot be made: {error.message}"
+        for path, name in writer.images.items():
+            cause += f", in {path}" * (name in error.diagnostic)
+        raise SpecError(cause, document.place, "; ".join(error.hints) or None) from None
+
+
+def image_pdf(path: Path) -> bytes:
+    """Convert an image that LaTeX cannot include, such as an SVG file."""
+    name = f"image{path.suffix}"
+    page = (
+        f'#set page(width: auto, height: auto, margin: 0pt)\n#image({string(name)}, alt: "Image")'
+    )
+    source = f'#set document(title: "Image", date: none)\n{page}'
+    try:
+        return _compiled({"main.typ": source.encode(), name: path.read_bytes()})
+    except typst.TypstError as error:
+        raise SpecError(f"the image cannot be read: {error.message}", Place(str(path))) from None
+
+
+def _compiled(files: dict[str, bytes], *, installed_fonts: bool = False) -> bytes:
+    """Under PDF/UA, a character that no font has is an error rather than an empty box."""
+    try:
+        made: bytes = typst.compile(  # type: ignore[call-overload]
+            files, font_paths=_fonts(installed_fonts), pdf_standards="ua-1", timestamp=0
+        )
+    except typst.TypstError as error:
+        if installed_fonts or not _MISSING_GLYPH.search(error.diagnostic):
+            raise
+        return _compiled(files, installed_fonts=True)
+    return made
+
+
+@cache
+def _fonts(installed: bool) -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=installed)
+
+
+class _Typst(Writer):
+    """Writes markup in which every node is an expression, and all text is a quoted string."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.anchors = paper.anchors(document)
+        self.images: dict[Path, str] = {}
+
+    def facts(self) -> dict[str, object]:
+        document = self.document
+        language = document.language[:2].lower()
+        return {
+            **{key: self.text(getattr(document, key) or "") for key in paper.FRONT_MATTER},
+            "title_text": string(document.title or "Handout"),
+            "authors": string(document.author) if document.author else "()",
+            "language": string(language if re.fullmatch("[a-z]{2}", language) else "en"),
+            "paper": string(_PAPERS[document.paper]),
+            "parts": list(map(self._part, paper.parts(document))),
+        }
+
+    def _part(self, part: paper.Part) -> dict[str, object]:
+        heading = part.heading or nodes.Heading(0, ())
+        return {
+            "level": heading.level,
+            "heading": self.write(heading.content),
+            "running_heading": self.text(plain(heading.content)),
+            "label": self._label(heading),
+            "body": self.write(part.content),
+        }
+
+    def write(self, content: Content) -> str:
+        """Keep a paragraph that leads into a display, a figure or a table on the page with it."""
+        written = list(flattened(content))
+        if not any(map(nodes.is_block, written)):
+            return super().write(content)
+        pieces = []
+        for node, following in zip(written, [*written[1:], None], strict=True):
+            piece = super().write(node)
+            pieces.append(f"#lead-in[{piece}]" if paper.leads_in(node, following) else piece)
+        return "\n\n".join(filter(None, pieces))
+
+    def _listed(self, contents: Iterable[Content]) -> str:
+        return "".join(f"[{self.write(content)}], " for content in contents)
+
+    def _label(self, heading: nodes.Heading) -> str:
+        return f"#label({string(f'#{heading.anchor}')})" if heading.anchor else ""
+
+    def text(self, text: str) -> str:
+        return f"#{string(paper.typographic(text))}" if text else ""
+
+    def styled(self, node: nodes.Styled) -> str:
+        if node.style == "code":
+            return f"#raw({string(paper.words(node.content))})"
+        return f"#{_STYLES[node.style]}[{self.write(node.content)}]"
+
+    def link(self, node: nodes.Link) -> str:
+        content, target = self.write(node.content), string(node.target)
+        if node.target in self.anchors:
+            return f"#link(label({target}))[{content}]"
+        return f"#link({target})[{content}]" if paper.is_address(node.target) else content
+
+    def image(self, node: nodes.Image) -> str:
+        name = self.images.setdefault(node.path, f"image-{len(self.images)}{node.path.suffix}")
+        share = f"{node.width:.1%}" if node.width else "auto"
+        return f"#photo({string(name)}, {string(node.alt or 'Image')}, {share})"
+
+    def footnote(self, node: nodes.Footnote) -> str:
+        return f"#footnote[{self.write(node.content)}]"
+
+    def line_break(self, node: nodes.LineBreak) -> str:
+        return "#linebreak()"
+
+    def paragraph(self, node: nodes.Paragraph) -> str:
+        written = self.write(node.content)
+        is_picture = all(isinstance(part, nodes.Image) for part in flattened(node.content))
+        return f"#align(center)[{written}]" if is_picture else written
+
+    def heading(self, node: nodes.Heading) -> str:
+        """Write a heading within a box or a list, which is no part of the outline."""
+        return f"#lead-in(strong[{self.write(node.content)}]){self._label(node)}"
+
+    def items(self, node: nodes.Items) -> str:
+        opening = "list(" if node.start is None else f"enum(start: {node.start}, "
+        return f"#{opening}tight: false, spacing: 0.8em, {self._listed(node.items)})"
+
+    def definitions(self, node: nodes.Definitions) -> str:
+        entries = (f"terms.item({self._listed(entry)})" for entry in node.entries)
+        return f"#terms(tight: false, {', '.join(entries)})"
+
+    def quote(self, node: nodes.Quote) -> str:
+        return f"#quote(block: true)[{self.write(node.content)}]"
+
+    def admonition(self, node: nodes.Admonition) -> str:
+        return f"#admonition({string(node.kind)}, {self._listed((node.title, node.content))})"
+
+    def rule(self, node: nodes.Rule) -> str:
+        return "#line(length: 100%, stroke: 0.4pt)"
+
+    def math(self, node: blocks.Math) -> str:
+        try:
+            converted = equations(mathml.tree(node), display=node.display)
+        except UnknownMathMLError as error:
+            cause = f"the formula `{node.latex}` cannot be set in a PDF, because of {error}"
+            raise SpecError(cause, self.document.place, "write it another way") from None
+        if not (alt := plain(node).strip()):
+            return ""
+        if not node.display:
+            return f"#math.equation(alt: {string(alt)}, ${converted[0]}$.body)"
+        numbered = str(any("#tag(" in line for line in converted)).lower()
+        return "\n".join(f"#displayed({string(alt)}, {numbered}, $ {line} $)" for line in converted)
+
+    def figure(self, node: blocks.Figure) -> str:
+        drawing = node.drawing
+        source = string(svg(drawing, inline=False, for_typst=True))
+        image = f"image(bytes({source}), width: {drawing.width:.2f}pt, alt: {string(drawing.alt)})"
+        return f"#picture({image}, {f'[{self.write(node.caption)}]' if node.caption else 'none'})"
+
+    def table(self, node: blocks.Table) -> str:
+        header = node.header if any(descendants(node.header)) else ()
+        marked = "".join(f"{at}, " for at, row in enumerate(node.rows, bool(header)) if row.marked)
+        wraps = str(any(paper.prose_lengths(node))).lower()
+        cells = "\n".join(self._listed(row.cells) for row in node.rows)
+        return (
+            f"#ruled(({', '.join(node.align)},), ({self._listed(header)}), "
+            f"wraps: {wraps}, marked: ({marked}),\n{cells})"
+        )
+
+    def working(self, node: blocks.Working) -> str:
+        return self.write((nodes.Paragraph(node.label), *node.steps))
+
+    def code(self, node: blocks.Code) -> str:
+        text = string(node.text.rstrip("\n").expandtabs(4))
+        return f"#raw(block: true, lang: {string(node.language)}, {text})"
+
+    def writing_space(self, node: blocks.WritingSpace) -> str:
+        return f"#writing-space({node.lines})"

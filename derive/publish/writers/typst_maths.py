@@ -1,0 +1,273 @@
+"""MathML, as math-core writes it, to Typst maths.
+
+Every character is escaped or quoted, so nothing that an author types becomes Typst code.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from xml.etree.ElementTree import Element
+
+_INVISIBLE = "\u2061\u2062\u2063"
+_FENCES = set("()[]{}|‖⟨⟩⌊⌋⌈⌉⟦⟧/\\↑↓↕⇑⇓⇕⎰⎱⟮⟯" + _INVISIBLE)
+_PRIMES = {"′": 1, "″": 2, "‴": 3, "⁗": 4}
+_TEXT_STYLES = {"b": "bold", "i": "italic", "em": "italic", "code": "mono", "a": "upright"}
+_SCRIPT_LEVELS = {"1": "script", "2": "sscript"}
+_ACCENTS = {
+    **dict.fromkeys("ˆ^\u0302", "\u0302"),
+    **dict.fromkeys("˜~\u0303", "\u0303"),
+    **dict.fromkeys("ˇ\u030c", "\u030c"),
+    **dict.fromkeys("→\u20d7", "\u20d7"),
+    **dict.fromkeys("←\u20d6", "\u20d6"),
+    **dict(zip("¯˙¨´`˘˚↔", "\u0304\u0307\u0308\u0301\u0300\u0306\u030a\u20e1", strict=True)),
+    **{dots: dots for dots in "\u20db\u20dc"},
+}
+_SPANS = {"\u0332": "line", "‾": "line", "⏞": "brace", "⏟": "brace", "⎴": "bracket"}
+_SPANS |= {"⎵": "bracket", "⏜": "paren", "⏝": "paren"}
+_ENCLOSURES = {
+    "box": "boxed({})",
+    "updiagonalstrike": "cancel({})",
+    "downdiagonalstrike": "cancel({}, inverted: #true)",
+    "updiagonalstrike downdiagonalstrike": "cancel({}, cross: #true)",
+}
+_TIGHT = "#h(0pt)"
+"""Typst keeps a typed space beside quoted text or a bar, unless this stands between them."""
+
+
+class UnknownMathMLError(Exception):
+    """An element or a mark that has no counterpart here."""
+
+
+def string(text: str) -> str:
+    """Quote text as a Typst string."""
+    return '"' + re.sub(r'["\\\x00-\x1f]', lambda found: f"\\u{{{ord(found[0]):x}}}", text) + '"'
+
+
+def equations(math: Element, *, display: bool) -> list[str]:
+    """Convert a formula: to one equation, or to one a line where each line is centred alone."""
+    table = math[0] if len(math) == 1 and math[0].tag == "mtable" else None
+    if table is None or table.get("displaystyle") != "true" or not display:
+        return [_row(math)]
+    lines = [_line(row) for row in table]
+    is_aligned = any("padding-right" in _style(cell) for row in table for cell in row)
+    # A number stands in a last column that is aligned left, so it starts at the formula's edge.
+    last = max(len(cells) for cells, _ in lines) // 2 * 2 + 1
+    rows = [
+        " & ".join(cells) + f" {'&' * (last + 1 - len(cells))} #tag({string(tag)})" * bool(tag)
+        for cells, tag in lines
+    ]
+    return [" \\\n".join(rows)] if is_aligned else rows
+
+
+def _line(row: Element) -> tuple[list[str], str]:
+    """Split a row of a display into its cells and its number."""
+    margins = [cell for cell in row if "width" in _style(cell)]
+    cells = [_cell(cell) for cell in row if cell not in margins]
+    return cells, "".join(text for cell in margins for text in cell.itertext())
+
+
+def _cell(cell: Element) -> str:
+    # As in TeX, a sign that follows an alignment point is binary.
+    return "zws " * (_style(cell).get("padding-left") == "0") + _row(cell)
+
+
+def _style(element: Element) -> dict[str, str]:
+    return dict(re.findall(r"([\w-]+):\s*([^;]+)", element.get("style", "")))
+
+
+def _convert(element: Element) -> str:
+    if element.tag not in _ELEMENTS:
+        raise UnknownMathMLError(f"<{element.tag}>")
+    code = _ELEMENTS[element.tag](element) or "zws"
+    if element.tag != "mtable" and (display := element.get("displaystyle")):
+        size = "display" if display == "true" else "inline"
+        code = f"{_SCRIPT_LEVELS.get(element.get('scriptlevel', ''), size)}({code})"
+    if colour := _style(element).get("color"):
+        code = f"#text(fill: rgb({string(colour)}), ${code}$)"
+    return code
+
+
+def _row(children: Iterable[Element]) -> str:
+    shown = (child for child in children if len(child) or child.text or child.attrib)
+    return " ".join(map(_convert, shown)) or "zws"
+
+
+def _group(element: Element) -> str:
+    if len(element) < 2 or not (_stretches(element[0]) and _stretches(element[-1])):
+        return _row(element)
+    first, *inner, last = element
+    middle = (f"mid({_fence(part)})" if _stretches(part) else _row([part]) for part in inner)
+    return f"lr({_fence(first)} {_TIGHT} {' '.join(middle)} {_TIGHT} {_fence(last)})"
+
+
+def _stretches(element: Element) -> bool:
+    is_fixed = element.get("stretchy") == "false" or "minsize" in element.attrib
+    return element.tag == "mo" and element.text in _FENCES and not is_fixed
+
+
+def _fence(element: Element) -> str:
+    text = element.text or ""
+    return "zws" if text in _INVISIBLE else _symbol(text)
+
+
+def _symbol(char: str) -> str:
+    return char if char.isascii() and char.isalnum() else f"\\u{{{ord(char):x}}}"
+
+
+def _words(text: str) -> str:
+    return f"{_TIGHT} upright({string(text)}) {_TIGHT}" if text else ""
+
+
+def _identifier(element: Element) -> str:
+    text = element.text or ""
+    if len(text) != 1:
+        return _words(text)
+    if text.isalpha() and element.get("mathvariant") != "normal":
+        return _symbol(text)
+    return f'class("normal", upright({_symbol(text)}))'
+
+
+def _number(element: Element) -> str:
+    text = element.text or ""
+    return text if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) else _words(text)
+
+
+def _operator(element: Element) -> str:
+    text = element.text or ""
+    before, after = (_length(element.get(side)) for side in ("lspace", "rspace"))
+    if text in _PRIMES:
+        return f"primes(#{_PRIMES[text]})"
+    if text in _INVISIBLE:
+        return f"#h({before or '0em'})"
+    if len(text) > 1:
+        return f"op({string(text)})"
+    code = _symbol(text)
+    if size := _length(element.get("minsize")):
+        code = f"stretch({code}, size: #{size})"
+    if text in "|‖":
+        role = {"prefix": "opening", "postfix": "closing"}.get(element.get("form", ""), "normal")
+        return f'{_TIGHT} class("{role}", {code}) {_TIGHT}'
+    is_unspaced = after == "0em" and (before == "0em" or text in ",;")
+    is_ordinary = text in ".&" or (is_unspaced and text not in _BIG_OPERATORS)
+    return f'class("normal", {code})' if is_ordinary else code
+
+
+_BIG_OPERATORS = "∑∏∐∫∬∭∮⋀⋁⋂⋃⨀⨁⨂⨄⨆"
+
+
+def _length(css: str | None) -> str | None:
+    if css is None:
+        return None
+    if not (found := re.fullmatch(r"(-?[\d.]+)(r?em|ex)?", css)):
+        raise UnknownMathMLError(f"the length {css}")
+    return f"{float(found[1]) * (0.43 if found[2] == 'ex' else 1):.4g}em"
+
+
+def _space(element: Element) -> str:
+    return f"#h({_length(element.get('width') or _style(element).get('margin-left', '0'))})"
+
+
+def _text(element: Element) -> str:
+    parts = [_words(element.text or "")]
+    for child in element:
+        if child.tag not in _TEXT_STYLES and "sans" not in str(child.attrib):
+            raise UnknownMathMLError(f"<{child.tag}> in text")
+        style = _TEXT_STYLES.get(child.tag, "sans")
+        words = f"{style}({string(''.join(child.itertext()))})"
+        parts += [_TIGHT, words, _TIGHT, _words(child.tail or "")]
+    return " ".join(parts)
+
+
+def _attached(mode: str, *corners: str) -> Callable[[Element], str]:
+    def convert(element: Element) -> str:
+        base, *scripts = element
+        nucleus = _convert(base)
+        if mode == "limits" and base.tag == "mo" and "←" <= (base.text or "") <= "⇿":
+            nucleus = f"stretch({nucleus})"
+        placed = (f"{corner}: {_script(s)}" for corner, s in zip(corners, scripts, strict=True))
+        return f"attach({mode}({nucleus}), {', '.join(placed)})"
+
+    return convert
+
+
+def _script(element: Element) -> str:
+    # math-core gives the label of an extensible arrow a minimum width, by an empty script.
+    is_padded = element.tag in ("mover", "munder") and element[1].tag == "mspace"
+    return _convert(element[0] if is_padded else element)
+
+
+def _marked(side: str, corner: str) -> Callable[[Element], str]:
+    def convert(element: Element) -> str:
+        base, mark = element[0], element[1].text or ""
+        if "true" not in (element.get("accent"), element.get("accentunder")):
+            return _attached("limits", corner)(element)
+        if mark in _SPANS:
+            return f"{side}{_SPANS[mark]}({_convert(base)})"
+        if side == "under" or mark not in _ACCENTS:
+            raise UnknownMathMLError(f"the accent {mark}")
+        return f"accent({_convert(base)}, {_symbol(_ACCENTS[mark])})"
+
+    return convert
+
+
+def _fraction(element: Element) -> str:
+    above, below = map(_convert, element)
+    if element.get("linethickness") == "0":
+        return f"vec(delim: #none, {above}, {below})"
+    return f"frac({above}, {below})"
+
+
+def _enclosed(element: Element) -> str:
+    if (notation := element.get("notation", "")) not in _ENCLOSURES:
+        raise UnknownMathMLError(f"the enclosure {notation}")
+    return _ENCLOSURES[notation].format(_row(part for part in element if not part.get("class")))
+
+
+def _padded(element: Element) -> str:
+    if element.get("width") == "0":
+        return f"#box(width: 0pt, ${_row(element)}$)"
+    before, after = (_length(_style(element).get(f"padding-{s}", "0")) for s in ("left", "right"))
+    return f"#h({before}) {_row(element)} #h({after})"
+
+
+def _table(table: Element) -> str:
+    if table.get("displaystyle") == "true":
+        rows = [f"display({' & '.join(_line(row)[0])})" for row in table]
+        return f"mat(delim: #none, row-gap: #0.5em, {'; '.join(rows)})"
+    rows = [", ".join(map(_entry, row)) for row in table]
+    above = _ruled([row[0] for row in table], "border-top", 0)
+    beside = _ruled(list(table[0]), "border-right", 1) + _ruled(list(table[0]), "border-left", 0)
+    below = _ruled([row[0] for row in table], "border-bottom", 1)
+    rules = f"augment: #(hline: ({above}{below}), vline: ({beside})), "
+    return f"mat(delim: #none, {rules * bool(above or below or beside)}{'; '.join(rows)})"
+
+
+def _entry(cell: Element) -> str:
+    shapes = {"left": "& {}", "right": "{} &"}
+    return shapes.get(_style(cell).get("text-align", ""), "{}").format(_row(cell))
+
+
+def _ruled(cells: Sequence[Element], border: str, offset: int) -> str:
+    return "".join(f"{n}," for n, cell in enumerate(cells, offset) if border in _style(cell))
+
+
+_ELEMENTS: dict[str, Callable[[Element], str]] = {
+    "mrow": _group,
+    "mi": _identifier,
+    "mn": _number,
+    "mo": _operator,
+    "mtext": _text,
+    "mspace": _space,
+    "msub": _attached("scripts", "br"),
+    "msup": _attached("scripts", "tr"),
+    "msubsup": _attached("scripts", "br", "tr"),
+    "munderover": _attached("limits", "b", "t"),
+    "mover": _marked("over", "t"),
+    "munder": _marked("under", "b"),
+    "mfrac": _fraction,
+    "msqrt": lambda element: f"sqrt({_row(element)})",
+    "mroot": lambda element: f"root({_convert(element[1])}, {_convert(element[0])})",
+    "menclose": _enclosed,
+    "mphantom": lambda element: f"std.hide({_row(element)})",
+    "mpadded": _padded,
+    "mtable": _table,
+}
