@@ -7,10 +7,10 @@ a tie cancels as like terms do. What does not cancel is enclosed in ever smaller
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from operator import mul
-from typing import Any, ClassVar, Self, cast
+from typing import ClassVar, Self, cast
 from weakref import WeakValueDictionary
 
 from flint import arb, ctx
@@ -28,7 +28,7 @@ class Atom:
     """A function's value at some Reals. Make one with `of`, so that equal atoms are one object."""
 
     is_positive: ClassVar[bool] = False
-    _made: ClassVar[WeakValueDictionary[Hashable, Atom]] = WeakValueDictionary()
+    _made: ClassVar[WeakValueDictionary[object, Atom]] = WeakValueDictionary()
 
     def __init__(self, *arguments: Real) -> None:
         self.arguments = arguments
@@ -135,7 +135,7 @@ class Real:
     def _regrouped(self, bits: int) -> Real:
         value = self
         if all(atom.height < _SAFE_HEIGHT for atom in self.terms):
-            for kind in dict.fromkeys(map(type, self.terms)):
+            for kind in dict.fromkeys(type(atom) for atom in self.terms):
                 value = kind.regrouped(value, bits)
         return value
 
@@ -167,7 +167,7 @@ class Real:
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def __eq__(self, other: Any) -> bool:
+    def __eq__(self, other: object) -> bool:
         return isinstance(other, Real) and (
             (self.constant, self.denominator, self.terms)
             == (other.constant, other.denominator, other.terms)

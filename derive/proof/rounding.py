@@ -15,6 +15,7 @@ _JSON_DIGITS = 15
 _JSON_EXPONENTS = range(-4000, 4001)
 _JSON_LONGEST_EXACT = 30
 _MOST_DIGITS_TO_PART = 16
+_LONGEST_RUN = 6
 _LARGEST_EXPONENT = 10**9
 
 
@@ -42,6 +43,24 @@ class _PowerOfTen(Numeral):
         return "-" * self.mantissa.startswith("-") + f"10^{{{self.power.latex}}}"
 
 
+@dataclass(frozen=True)
+class _Beside(Numeral):
+    """A number such as 1 − 9.36·10⁻¹⁴, whose digits would be a long run of nines or zeros."""
+
+    landmark: Numeral = Numeral("0")  # noqa: RUF009 (frozen)
+    gap: Numeral = Numeral("0")  # noqa: RUF009 (frozen)
+
+    @property
+    def text(self) -> str:
+        sign = "−" if self.gap.mantissa.startswith("-") else "+"
+        return f"{self.landmark.text} {sign} {self.gap.text.removeprefix('−')}"
+
+    @property
+    def latex(self) -> str:
+        sign = "-" if self.gap.mantissa.startswith("-") else "+"
+        return f"{self.landmark.latex} {sign} {self.gap.latex.removeprefix('-')}"
+
+
 def shown(
     value: Value,
     digits: int,
@@ -62,6 +81,16 @@ def shown(
         if Fraction(_rounded(value, more, direction).ascii) != landmark:
             return _rounded(value, more + 1, direction)
     return _rounded(value, max(digits, _MOST_DIGITS_TO_PART), "down" if landmark > 0 else "up")
+
+
+def beside(value: Real, digits: int, landmarks: Sequence[Fraction]) -> Numeral:
+    """Round as `shown` does, but write what is very near a landmark as that plus the gap."""
+    for landmark in filter(None, landmarks):
+        gap = value - landmark
+        if gap.sign() and abs(gap.ball(PRECISIONS[0])) * 10 ** max(digits, _LONGEST_RUN) < 1:
+            near, rest = exact(landmark), _rounded(gap, digits, "nearest")
+            return _Beside(near.mantissa, rest.exact, landmark=near, gap=rest)
+    return shown(value, digits, landmarks=landmarks)
 
 
 def json_number(value: Value, direction: Direction = "nearest") -> str | None:

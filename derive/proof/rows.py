@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from derive.errors import SpecError
 from derive.model.claims import Claims, Row
 from derive.model.network import Network
 from derive.model.spec import Spec
@@ -66,14 +67,23 @@ class Judgement:
 
     @property
     def verdict(self) -> Verdict:
+        if not self.meets_jump:
+            return self.by_case["low"].verdict
         first, *others = {outcome.verdict for outcome in self.outcomes}
         return "undecided" if others else first
 
 
+def claims_of(spec: Spec) -> Claims:
+    """Return a spec's claims, and refuse a spec that has none."""
+    if spec.claims is None:
+        hint = "add `claim:` with a formula, such as `x1 and x2`, or `table:` with rows"
+        raise SpecError("there is no claim to prove", spec.origin, hint)
+    return spec.claims
+
+
 def judge(spec: Spec, row: Row) -> Judgement:
     """Decide one row of a spec's claim exactly, under each `at_zero` that could matter."""
-    network, claims = spec.network, spec.claims
-    assert claims
+    network, claims = spec.network, claims_of(spec)
 
     def outcome(case: AtZero) -> Outcome:
         state = run(network, row.inputs, case)

@@ -1,0 +1,112 @@
+"""Other readings of the same numbers, under which a claim that failed is proved."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from derive.model.activations import PLUS_MINUS, ZERO_ONE
+from derive.model.claims import Row
+from derive.model.network import Layer
+from derive.model.numerals import exact
+from derive.model.polynomial import Weight
+from derive.model.spec import Spec
+from derive.model.weights import packed
+from derive.proof.budget import Budget
+from derive.proof.decision import decide
+from derive.proof.phrases import Phrase, Setting
+from derive.proof.refusals import compares
+from derive.proof.rows import claims_of, judge
+from derive.proof.scalar import AT_ZERO, at_zero_value
+
+Reading = tuple[Phrase, Spec]
+Change = tuple[str, Layer]
+"""A setting as it would be typed, and the layer that it would give."""
+
+_SECONDS = 5
+_LAYERS = Setting("layers")
+
+
+def hints(spec: Spec, witness: Row, budget: Budget) -> Iterator[Phrase]:
+    """Word each reading that is proved. The row that failed rules out most of them at once."""
+    budget = budget.aside(_SECONDS)
+    for variants in _readings(spec):
+        for change, other in variants:
+            if not budget.remaining:
+                return
+            if other.claims is spec.claims and judge(other, witness).verdict != "proved":
+                continue
+            if decide(other, budget, brief=True).verdict == "proved":
+                yield "The claim is proved with ", change, "."
+                break
+
+
+def _readings(spec: Spec) -> Iterator[Iterator[Reading]]:
+    """Yield, for each setting, the ways in which it could be applied."""
+    yield _other_coding(spec)
+    for changes in (_other_at_zero, _other_bias, _other_layout):
+        by_setting: dict[str, dict[int, Layer]] = {}
+        for position, layer in enumerate(spec.network.layers):
+            for setting, changed in changes(layer):
+                by_setting.setdefault(setting, {})[position] = changed
+        yield from (_in_layers(spec, *entry) for entry in by_setting.items())
+
+
+def _other_coding(spec: Spec) -> Iterator[Reading]:
+    network, claims = spec.network, claims_of(spec)
+    if claims.formulas and claims.values == network.coding and not compares(claims):
+        coding = PLUS_MINUS if network.coding == ZERO_ONE else ZERO_ONE
+        other = replace(
+            spec, network=replace(network, coding=coding), claims=replace(claims, values=coding)
+        )
+        yield Setting(f"coding: [{coding[0]}, {coding[1]}]"), other
+
+
+def _in_layers(spec: Spec, setting: str, changed: dict[int, Layer]) -> Iterator[Reading]:
+    """Try a setting in all the layers that can take it, then in each of them alone."""
+    layers = spec.network.layers
+    alone = ({position: layer} for position, layer in changed.items() if len(changed) > 1)
+    for chosen in (changed, *alone):
+        new = tuple(chosen.get(position, layer) for position, layer in enumerate(layers))
+        where: Phrase = " in every layer" * (len(layers) > 1)
+        if len(chosen) < len(layers):
+            numbers = ", ".join(str(position + 1) for position in chosen)
+            where = f" in {'entries' if len(chosen) > 1 else 'entry'} {numbers} of ", _LAYERS
+        yield (Setting(setting), where), replace(spec, network=replace(spec.network, layers=new))
+
+
+def _other_at_zero(layer: Layer) -> Iterator[Change]:
+    for case in AT_ZERO if layer.activation.jumps else ():
+        value = at_zero_value(layer, case)
+        yield f"at_zero: {exact(value).ascii}", replace(layer, at_zero=value)
+
+
+def _other_bias(layer: Layer) -> Iterator[Change]:
+    form = layer.typed.bias
+    if form in ("first", "last"):
+        other = "last" if form == "first" else "first"
+        yield f"bias: {other}", _reread(layer, _as_typed(layer), other)
+
+
+def _other_layout(layer: Layer) -> Iterator[Change]:
+    if layer.typed.bias != "named" and len(rows := _as_typed(layer)) == len(rows[0]) > 1:
+        other = "columns" if layer.typed.layout == "rows" else "rows"
+        yield f"layout: {other}", _reread(layer, list(zip(*rows, strict=True)), layer.typed.bias)
+
+
+def _as_typed(layer: Layer) -> list[Sequence[Weight]]:
+    """Return each unit's list of weights, with the bias where the spec put it."""
+    first, last = (layer.typed.bias == form for form in ("first", "last"))
+    return [
+        [*[unit.bias or Fraction(0)] * first, *unit.weights, *[unit.bias or Fraction(0)] * last]
+        for unit in layer.units
+    ]
+
+
+def _reread(layer: Layer, rows: Sequence[Sequence[Weight]], bias: str) -> Layer:
+    units = []
+    for unit, row in zip(layer.units, rows, strict=True):
+        weights = list(row)
+        position = {"first": 0, "last": -1}.get(bias)
+        new_bias = unit.bias if position is None else weights.pop(position)
+        units.append(replace(unit, weights=packed(weights), bias=new_bias))
+    return replace(layer, units=tuple(units))

@@ -1,0 +1,67 @@
+"""How well a claim holds: the largest error, and the row with the least to spare."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import reduce
+from typing import Literal
+
+from derive.model.claims import Claims
+from derive.model.network import Network
+from derive.proof.functions import relu
+from derive.proof.real import Real, exceeds
+from derive.proof.rows import Judgement, Outcome, miss, winner
+
+Limit = Literal["ideal", "cut", "jump", "rival"]
+
+
+@dataclass(frozen=True)
+class Distance:
+    """How far one unit is, on one row, from its ideal value or from reading the other way."""
+
+    size: Real
+    limit: Limit
+    unit: int
+    outcome: Outcome
+
+
+def largest_error(network: Network, claims: Claims, rows: Iterable[Judgement]) -> Distance:
+    """Return the largest |value − ideal|, under any `at_zero`."""
+    errors = (
+        Distance(_magnitude(miss(network, outcome.state, unit, wanted)), "ideal", unit, outcome)
+        for row in rows
+        for outcome in row.outcomes
+        for unit, wanted in zip(claims.units, row.row.wanted, strict=True)
+    )
+    return _extreme(errors, exceeds)
+
+
+def least_margin(network: Network, claims: Claims, rows: Iterable[Judgement]) -> Distance:
+    """Return the closest call among rows that hold."""
+    outcomes = (outcome for row in rows for outcome in row.outcomes)
+    margins = (margin for outcome in outcomes for margin in _margins(network, claims, outcome))
+    return _extreme(margins, lambda one, other: exceeds(other, one))
+
+
+def _margins(network: Network, claims: Claims, outcome: Outcome) -> Iterator[Distance]:
+    values = outcome.state.values
+    if claims.argmax and len(network.outputs) > 1:
+        best = winner(network, claims, outcome.row)
+        for rival in set(network.outputs) - {best}:
+            yield Distance(values[best] - values[rival], "rival", best, outcome)
+        return
+    # Steps are always as far from the cut as can be: what tells their rows apart is the sum.
+    all_jump = all(network.layer_of(unit).activation.jumps for unit in claims.units)
+    for unit in claims.units:
+        if all_jump:
+            yield Distance(_magnitude(outcome.state.sums[unit]), "jump", unit, outcome)
+        else:
+            low, high = network.ideals(unit)
+            yield Distance(_magnitude(values[unit] - (low + high) / 2), "cut", unit, outcome)
+
+
+def _magnitude(value: Real) -> Real:
+    return relu(value) * 2 - value
+
+
+def _extreme(distances: Iterable[Distance], beats: Callable[[Real, Real], bool]) -> Distance:
+    return reduce(lambda best, other: other if beats(other.size, best.size) else best, distances)

@@ -1,0 +1,143 @@
+"""Running text with maths in it, which a message sets in Unicode and a page in LaTeX."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from derive.errors import counted
+from derive.model import formula_text
+from derive.model.activations import ZERO_ONE
+from derive.model.claims import Claims, Row
+from derive.model.formula import Formula
+from derive.model.network import Network, Node
+from derive.model.numerals import SUPERSCRIPTS, Numeral, exact, given
+from derive.model.spec import Spec
+from derive.proof.real import Real
+from derive.proof.rounding import beside
+
+DIGITS = 3
+"""Enough to follow a proof, where the spec asks for no other number."""
+_MOST_INPUTS_NAMED = 8
+_MOST_ROWS_COUNTED = 10**9
+_HALF = Numeral("1", denominator="2")
+
+
+@dataclass(frozen=True)
+class Power:
+    base: int
+    exponent: int
+
+
+Term = Node | Formula | Numeral | Power | str
+"""A string is a relation: =, ≈, < or >."""
+
+
+@dataclass(frozen=True)
+class Maths:
+    terms: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Setting:
+    """Something to type, such as `bias: last`."""
+
+    text: str
+
+
+Phrase = str | Maths | Setting | tuple["Phrase", ...]
+
+
+def maths(*terms: Term) -> Maths:
+    return Maths(terms)
+
+
+def joined(phrases: Iterable[Phrase], separator: str) -> Phrase:
+    return tuple(part for phrase in phrases for part in (separator, phrase))[1:]
+
+
+def plain(phrase: Phrase, spec: Spec) -> str:
+    match phrase:
+        case Maths(terms):
+            return " ".join(_plain_term(term, spec) for term in terms)
+        case Setting(text):
+            return f"`{text}`"
+        case str():
+            return phrase
+    return "".join(plain(part, spec) for part in phrase)
+
+
+def _plain_term(term: Term, spec: Spec) -> str:
+    match term:
+        case Node():
+            return formula_text.subscripted(term.name)
+        case Numeral():
+            return "½" if term == _HALF else term.text
+        case Power(base, exponent):
+            return f"{base}{str(exponent).translate(SUPERSCRIPTS)}"
+        case str():
+            return term
+    return formula_text.text(term, spec)
+
+
+def relation(numeral: Numeral) -> str:
+    return "=" if numeral.exact else "≈"
+
+
+def equals(node: Node, numeral: Numeral) -> Maths:
+    return maths(node, relation(numeral), numeral)
+
+
+def about(numeral: Numeral) -> Phrase:
+    return maths(numeral) if numeral.exact else ("about ", maths(numeral))
+
+
+def digits_of(spec: Spec) -> int:
+    return spec.digits or DIGITS
+
+
+def cut_of(network: Network, unit: int) -> Numeral:
+    low, high = network.ideals(unit)
+    return _HALF if low + high == 1 else exact((low + high) / 2)
+
+
+def value_of(spec: Spec, unit: int, value: Real) -> Numeral:
+    """Round a unit's value so that it never passes for its cut or for an ideal value."""
+    low, high = spec.network.ideals(unit)
+    return beside(value, digits_of(spec), (low, (low + high) / 2, high))
+
+
+def row_named(spec: Spec, row: Row) -> Phrase:
+    """Say which row is meant, in as few words as pin it down."""
+    inputs = list(zip(spec.network.inputs, row.inputs, strict=True))
+
+    def named(pairs: Iterable[tuple[Node, Fraction]]) -> Phrase:
+        return joined((equals(node, given(x, digits_of(spec))) for node, x in pairs), ", ")
+
+    if len(inputs) <= _MOST_INPUTS_NAMED:
+        return named(inputs)
+    if spec.claims and spec.claims.table:
+        return f"row {spec.claims.table.index(row) + 1:,} of the table"
+    usual = Counter(row.inputs).most_common(1)[0][0]
+    others = [(node, x) for node, x in inputs if x != usual]
+    if len(others) < _MOST_INPUTS_NAMED // 2:
+        return (
+            "the row with every input ",
+            maths(exact(usual)),
+            (" but ", named(others)) * bool(others),
+        )
+    return "the inputs (" + ", ".join(exact(x).text for x in row.inputs) + ")"
+
+
+def rows_covered(claims: Claims) -> Phrase:
+    """Say how many rows there are and where they come from, as in "4 rows of the table"."""
+    count: Phrase = counted(min(claims.row_count, _MOST_ROWS_COUNTED), "row")
+    if claims.row_count > _MOST_ROWS_COUNTED:
+        count = maths(Power(len(claims.values), claims.input_count)), " rows"
+    if claims.table:
+        return count, " of the table"
+    if claims.values == ZERO_ONE:
+        return count
+    if len(claims.values) > _MOST_INPUTS_NAMED:
+        return count, f" with inputs from the {len(claims.values):,} values of the domain"
+    return count, " with inputs from {", joined((maths(exact(x)) for x in claims.values), ", "), "}"
