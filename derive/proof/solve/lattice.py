@@ -1,0 +1,101 @@
+"""A point with round coordinates that meets a system of linear inequalities."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+
+import highspy
+
+from derive.model.polynomial import terms_of
+from derive.proof.budget import Budget
+from derive.proof.solve.inequalities import Inequality, Side, approximate
+from derive.proof.solve.shortest import shortest_within
+from derive.proof.solve.simplex import Infeasible, decide
+
+Values = dict[str, Fraction]
+
+_LARGEST = 10**6
+_MOST_NODES = 2000
+_FLOAT_MARGIN = 1e-5
+
+
+def round_point(
+    system: Sequence[Inequality], symbols: Sequence[str], steps: Sequence[Fraction], budget: Budget
+) -> Values | None:
+    """Try multiples of each step in turn; failing that, round any point as far as it will go."""
+    found = decide([each.constraint([(name,) for name in symbols]) for each in system], budget)
+    if isinstance(found, Infeasible):
+        return None
+    for step in steps:
+        budget.tick(0, "looking for round numbers")
+        point = _smallest_multiples(system, symbols, step, budget)
+        if point is not None and _meets(system, point):
+            return point
+    point = dict(zip(symbols, found.point, strict=True))
+    for name in symbols:
+        point[name] = _rounded(system, point, name)
+    return point
+
+
+def _meets(system: Sequence[Inequality], point: Values) -> bool:
+    return all(each.side.holds(_excess(each, point)) for each in system)
+
+
+def _excess(inequality: Inequality, point: Values) -> Fraction:
+    left = inequality.at(point).left
+    assert isinstance(left, Fraction)
+    return left - approximate(inequality.bound)
+
+
+def _smallest_multiples(
+    system: Sequence[Inequality], symbols: Sequence[str], step: Fraction, budget: Budget
+) -> Values | None:
+    """Ask HiGHS for the multiples of `step` that are least in size. It may be wrong."""
+    highs = highspy.Highs()  # type: ignore[no-untyped-call]
+    highs.silent()
+    highs.setOptionValue("mip_max_nodes", _MOST_NODES)
+    highs.setOptionValue("time_limit", max(budget.remaining, 0.0))
+    # This heuristic alone takes ten times as long as all the rest of a small problem.
+    highs.setOptionValue("mip_heuristic_run_feasibility_jump", False)
+    multiples = [highs.addIntegral(-_LARGEST, _LARGEST) for _ in symbols]
+    for multiple in multiples:
+        size = highs.addVariable(obj=1)
+        highs.addConstrs(size >= multiple, size >= -multiple)
+    for inequality in system:
+        terms, sign = dict(terms_of(inequality.left)), inequality.side.sign
+        factors = [sign * step * terms.get((name,), 0) for name in symbols]
+        least = sign * (approximate(inequality.bound) - terms.get((), 0))
+        if any(factors):
+            row, lower = _float_row(factors, least, inequality.side.strict)
+            columns = [multiple.index for multiple in multiples]
+            highs.addRow(lower, highspy.kHighsInf, len(row), columns, row)  # type: ignore[arg-type]
+    highs.run()
+    if highs.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
+        return None
+    return {name: step * round(highs.val(m)) for name, m in zip(symbols, multiples, strict=True)}
+
+
+def _float_row(
+    factors: Sequence[Fraction], least: Fraction, strict: bool
+) -> tuple[list[float], float]:
+    """Scale `factors · n ≥ least` to floats: to whole numbers if it can, where `>` is exact."""
+    common = math.lcm(*(factor.denominator for factor in factors))
+    scale = Fraction(common, math.gcd(*(int(factor * common) for factor in factors)))
+    largest = max(map(abs, factors))
+    is_whole = largest * scale <= _LARGEST
+    scale = scale if is_whole else 1 / largest
+    lower = max(-(_LARGEST**3), min(least * scale, _LARGEST**3))
+    row = [float(factor * scale) for factor in factors]
+    if is_whole:
+        return row, math.floor(lower) + 1 if strict else math.ceil(lower)
+    return row, float(lower) + _FLOAT_MARGIN
+
+
+def _rounded(system: Sequence[Inequality], point: Values, name: str) -> Fraction:
+    """Give one symbol the shortest decimal that the others leave room for."""
+    limits: list[tuple[Side, Fraction]] = []
+    for each in system:
+        if slope := dict(terms_of(each.left)).get((name,)):
+            side = Side(each.side.sign * (1 if slope > 0 else -1), each.side.strict)
+            limits.append((side, point[name] - _excess(each, point) / slope))
+    return shortest_within(limits)

@@ -1,0 +1,98 @@
+"""An example for symbols in which the claim is not linear."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+
+from derive.proof.budget import Budget
+from derive.proof.solve.annealing import anneal
+from derive.proof.solve.examples import (
+    SATURATED,
+    Example,
+    first_proved,
+    linear_example,
+    saturates,
+    targets,
+)
+from derive.proof.solve.floats import FloatModel
+from derive.proof.solve.slices import slicings
+from derive.proof.solve.system import System
+
+_ROUNDS = (
+    *((True, Fraction(1), moves) for moves in (400, 1200, 3600)),
+    (False, Fraction(1), 800),
+    (False, Fraction(1, 10), 1600),
+    (False, Fraction(1, 100), 800),
+)
+"""Whether to ask for a sharp gate, the share of the usual step to take, and how many moves."""
+_AFFORDABLE_COST = 400
+_MOST_OFFERS = 8
+
+
+def scan(system: System, known: Iterable[Fraction], budget: Budget) -> Example | None:
+    """Try short values for a lone symbol, nearest to 1 first, and then those known to work."""
+    (name,) = system.symbols
+    sizes = {Fraction(n) * Fraction(10) ** power for n in range(1, 100) for power in range(-5, 4)}
+    numbers = sorted([Fraction(0), *sizes, *(-size for size in sizes)], key=_plainness)
+    extra = list(known)
+    for target in targets(system):
+        model, promising = FloatModel(target), []
+        for start in range(0, len(numbers), 64):
+            budget.tick(start / len(numbers), f"trying values of {name}")
+            batch = numbers[start : start + 64]
+            faults, _ = model.assess(np.array(batch, dtype=float)[:, None])
+            promising += [batch[i] for i in np.flatnonzero(faults == 0)]
+            if len(promising) >= _MOST_OFFERS:
+                break
+        offers = ({name: value} for value in promising[:_MOST_OFFERS] + extra)
+        if example := first_proved(system.spec, target, offers, budget):
+            return example
+    return None
+
+
+def search(system: System, budget: Budget) -> Example | None:
+    for hidden in slicings(system):
+        if example := _completed(system, hidden, budget):
+            return example
+    sharpest = next(targets(system))
+    for is_sharp, share, moves in _ROUNDS:
+        target = sharpest if is_sharp else system
+        for values in _annealed(target, share, moves, budget):
+            last = system.spec.network.layers[-1].depth
+            hidden = {name: x for name, x in values.items() if system.owners[name].depth < last}
+            example = _completed(system, hidden, budget)
+            if example := example or first_proved(system.spec, target, [values], budget):
+                return example
+    return None
+
+
+def _plainness(number: Fraction) -> tuple[bool, bool, int, Fraction]:
+    digits = str(abs(number * 10**5)).rstrip("0")
+    size = max(abs(number), 1 / abs(number)) if number else Fraction(0)
+    return number <= 0, number.denominator > 1, len(digits), size
+
+
+def _annealed(
+    system: System, share: Fraction, moves: int, budget: Budget
+) -> Iterator[dict[str, Fraction]]:
+    model, network = FloatModel(system), system.spec.network
+    layers = (network.layer_of(unit.number) for unit in system.owners.values())
+    steps = [share * (SATURATED if saturates(layer) else 1) for layer in layers]
+    affordable = moves * _AFFORDABLE_COST // max(model.cost, _AFFORDABLE_COST)
+    for values in anneal(model, steps, max(affordable, 1), budget):
+        yield dict(zip(system.symbols, values, strict=True))
+
+
+def _completed(system: System, hidden: dict[str, Fraction], budget: Budget) -> Example | None:
+    """Put the hidden layers' weights in, and give the last layer the roundest that then work."""
+    spec = system.spec
+    if spec.assumptions or not hidden or len(hidden) == len(system.symbols):
+        return None
+    rest = System.of(replace(spec, network=spec.network.at(hidden)), budget)
+    example = linear_example(rest, budget) if rest.symbols and rest.is_linear else None
+    if example is None:
+        return None
+    values = {**dict.fromkeys(system.symbols, Fraction(0)), **hidden, **example.values}
+    return replace(example, values=values)

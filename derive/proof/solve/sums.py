@@ -1,0 +1,85 @@
+"""The forward pass with symbols left in: each unit's weighted sum as a polynomial."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from derive.model.network import Layer, Network, Unit
+from derive.model.polynomial import Polynomial, Weight, collect, terms_of
+
+_MOST_TERMS = 64
+
+
+@dataclass(frozen=True)
+class Applied:
+    """A hidden unit's value that is no polynomial: its activation, applied to a sum."""
+
+    layer: Layer
+    sum: Weight
+    unit: int
+    inputs: tuple[Weight, ...]
+    """A row on which the unit has this value."""
+    is_fixed: bool
+    """Whether no symbol affects it."""
+
+
+class Sums:
+    """Passes rows through a network. A value that it cannot write out gets a name of its own."""
+
+    def __init__(self, network: Network) -> None:
+        self.network = network
+        self.applied: dict[str, Applied] = {}
+        self._names: dict[object, str] = {}
+        self._feeding = {source for unit in network.units for source in unit.sources}
+
+    def of(self, inputs: Sequence[Weight]) -> dict[int, Weight]:
+        values = dict(enumerate(inputs))
+        sums: dict[int, Weight] = {}
+        for layer in self.network.layers:
+            sums |= {unit.number: _weighted(unit, values) for unit in layer.units}
+            for unit in layer.units:
+                if unit.number in self._feeding:
+                    value = _written_out(layer, sums[unit.number])
+                    values[unit.number] = (
+                        self._named(layer, unit, sums, inputs) if value is None else value
+                    )
+        return sums
+
+    def is_fixed(self, weight: Weight) -> bool:
+        names = weight.symbols if isinstance(weight, Polynomial) else ()
+        return all(name in self.applied and self.applied[name].is_fixed for name in names)
+
+    def _named(
+        self, layer: Layer, unit: Unit, sums: dict[int, Weight], inputs: Sequence[Weight]
+    ) -> Polynomial:
+        """Name a value, so that the same function of the same sum has the same name."""
+        seen = [sums[each.number] for each in _seen_by(layer, unit)]
+        key = (layer.activation, layer.at_zero, *(frozenset(terms_of(each)) for each in seen))
+        # The space keeps these names apart from any that a spec can use.
+        name = self._names.setdefault(key, f"value {len(self._names)}")
+        is_fixed = all(map(self.is_fixed, seen))
+        self.applied.setdefault(name, Applied(layer, seen[0], unit.number, (*inputs,), is_fixed))
+        return Polynomial.symbol(name)
+
+
+def _seen_by(layer: Layer, unit: Unit) -> tuple[Unit, ...]:
+    return (unit,) if layer.activation.elementwise else (unit, *layer.units)
+
+
+def _weighted(unit: Unit, values: dict[int, Weight]) -> Weight:
+    edges = zip(unit.weights, unit.sources, strict=True)
+    products = [unit.bias or Fraction(0), *(weight * values[source] for weight, source in edges)]
+    return collect(term for product in products for term in terms_of(product))
+
+
+def _written_out(layer: Layer, total: Weight) -> Weight | None:
+    activation = layer.activation
+    if activation.name == "linear":
+        return total if len(terms_of(total)) <= _MOST_TERMS else None
+    if isinstance(total, Polynomial) or not activation.elementwise:
+        return None
+    if activation.ideals is None:
+        return max(total, Fraction(0))
+    if activation.jumps:
+        return activation.ideals[total > 0] if total else layer.at_zero
+    return None if total else sum(activation.ideals, Fraction(0)) / 2
