@@ -1,12 +1,13 @@
 """Delimited text as spreadsheets and libraries save it, split into cells."""
 
 import csv
-import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from derive.spec.values import Scalar, Source, Value
+from bs4 import UnicodeDammit
+
+from derive.spec.values import Source, Value
 
 
 @dataclass(frozen=True)
@@ -14,14 +15,16 @@ class Record:
     spot: Value
     cells: list[str]
 
-    def scalar(self, text: str) -> Scalar:
-        return Scalar(self.spot.source, self.spot.position, text)
+    @property
+    def filled(self) -> list[str]:
+        """Its cells, up to the last that holds something."""
+        return self.cells[: max(i for i, cell in enumerate(self.cells, 1) if cell)]
 
 
 def source(data: bytes, file: str) -> Source:
-    """Titles may be in any encoding, since digits and delimiters are the same in all."""
-    text = data.decode(json.detect_encoding(data), errors="replace")
-    return Source(file, re.split("\r\n|[\n\r]", text))
+    """Read UTF-8, UTF-16 or the code page of Excel's plain CSV."""
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
+    return Source(file, re.split("\r\n|[\n\r]", text or ""))
 
 
 def records(text: Source, lines: Sequence[int], delimiter: str | None) -> Iterator[Record]:

@@ -83,11 +83,7 @@ def _trimmed(records: list[Record]) -> list[Record]:
     while records and not any(map(_looks_like_data, records[-1].cells)):
         records.pop()
     margin = min((next(i for i, cell in enumerate(r.cells) if cell) for r in records), default=0)
-    for record in records:
-        del record.cells[:margin]
-        while not record.cells[-1]:
-            record.cells.pop()
-    return records
+    return [Record(record.spot, record.filled[margin:]) for record in records]
 
 
 def _looks_like_data(cell: str) -> bool:

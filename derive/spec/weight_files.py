@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from derive.errors import SpecError, listed
 from derive.model.network import WeightFile
-from derive.spec import limits, text_files
+from derive.spec import limits
 from derive.spec.disk import read_bytes
 from derive.spec.grid import Grid
 from derive.spec.values import Entries, Value
@@ -33,7 +33,9 @@ def read_file(value: Entries, folder: Path, heights: Collection[int]) -> tuple[P
     if suffix in _BINARY or (suffix == ".mat" and b"\0" in data[:4096]):
         name, grid = _binary(data, suffix, value, key, typed)
     else:
-        texts = text_files.matrices(data, str(path), value)
+        from derive.spec.text_files import matrices
+
+        texts = matrices(data, str(path), value)
         name = _chosen(texts, key, value, typed)
         header = keys["header"].flag() if "header" in keys else None
         grid = texts[name].grid(header, heights)

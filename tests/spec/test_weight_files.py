@@ -1,0 +1,158 @@
+import json
+import pickle
+import struct
+import sys
+from fractions import Fraction as F
+from pathlib import Path
+
+import numpy as np
+import pytest
+import safetensors.numpy
+import scipy.io
+
+from derive import SpecError, load
+from support.specs import matrices
+
+ARRAY = np.array([[-1.5, 2.25, 0.75], [0.5, -3, 1.125]])
+EXPECTED = [[list(map(F, row)) for row in ARRAY]]
+ROWS = "-1.5,2.25,0.75\n0.5,-3,1.125\n"
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def layer(file, top=(), **keys):
+    return matrices(load({"layers": [{"weights": {"file": file, **keys}}], **dict(top)}))
+
+
+def from_text(text, top=(), **keys):
+    Path("w.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return layer("w.csv", top, **keys)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ROWS,
+        ROWS.replace(",", "\t"),
+        ROWS.replace(",", "   "),
+        ROWS.replace(",", ", ").replace("-", "−"),
+        ROWS.replace("\n", "\r"),
+        ROWS.replace("\n", ",,\r\n").encode("utf-8-sig") + b",,,,\r\n",
+        ROWS.replace(",", "\t").encode("utf-16"),
+        "# saved by numpy\n" + ROWS,
+        '"Layer 2, week 4",,\n,,\nbias,w1,w2\n' + ROWS + "\nTrained for a while\n",
+        "Layer 2 of the network\n" + ROWS.replace(",", " "),
+        "bias,1,2\n" + ROWS,
+        "Größe;a;b\n-1,5;2,25;0,75\n0,5;-3;1,125\n".encode("cp1252"),
+        "重み\n".encode("shift_jis") + ROWS.encode(),
+        'sep=,\n"-1,5","2,25","0,75"\n"0,5","-3","1,125"\n',
+        ",0,1,2\n0,-1.5,2.25,0.75\n1,0.5,-3,1.125\n",
+        ",bias,x1,x2\nh1,-1.5,2.25,0.75\nh2,0.5,-3,1.125\n",
+        "unit,bias,x1,x2\nh1,-1.5,2.25,0.75\nh2,0.5,-3,1.125\n",
+        "index,bias,x1,x2\n0,-1.5,2.25,0.75\n1,0.5,-3,1.125\n",
+        ",,,\n,-1.5,2.25,0.75\n,0.5,-3,1.125\n",
+        "# name: T\n# type: matrix\n# rows: 2\n# columns: 3\n -1.5 2.25 0.75\n 0.5 -3 1.125\n\n",
+    ],
+)
+def test_text_as_people_save_it(text):
+    assert from_text(text) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("text", "pattern"),
+    [
+        ("", "no numbers"),
+        ("0,1,2\n" + ROWS, "header: true"),
+        ("O.5,1,2\n" + ROWS, "`O.5` is not a number"),
+        ("nan,nan,nan\n" + ROWS, "`nan` is not a number"),
+        ("#NUM!,1,2\n" + ROWS, "`#NUM!` is not a number"),
+        (ROWS + "#DIV/0!,#DIV/0!,#DIV/0!\n", "is not a number"),
+        (ROWS + "1,,2\n", "empty"),
+        (ROWS + "1,2\n", "2 cells"),
+        ("1,2\n" + ROWS, "3 cells"),
+        (ROWS + "Layer 3\n" + ROWS, "one matrix"),
+        ("1,125\t2\n", "thousands"),
+        ("1.125;2,5\n", "thousands"),
+        ("# name: c\n# type: cell\n# rows: 1\n", "cell"),
+        (pickle.dumps([1, 2]), "pickled"),
+        (b"PK\3\4\0\0\0\0", "format"),
+    ],
+)
+def test_text_that_could_be_misread_is_refused(text, pattern):
+    with pytest.raises(SpecError, match=pattern):
+        from_text(text)
+
+
+def test_a_header_of_positions_is_decided_by_the_shape_or_by_a_key():
+    text = "0,1,2\n" + ROWS
+    assert from_text(text, {"architecture": "2-2"}) == from_text(text, header=True) == EXPECTED
+    kept = [[[0, 1, 2], *EXPECTED[0]]]
+    assert from_text(text, {"architecture": "2-3"}) == from_text(text, header=False) == kept
+
+
+def test_text_is_exact_as_typed():
+    assert from_text("0.1,1e-3") == [[[F(1, 10), F(1, 1000)]]]
+
+
+def test_binary_formats():
+    np.save("w.npy", np.asfortranarray(ARRAY.astype(">f4")))
+    np.savez_compressed("w.npz", W=ARRAY, notes=np.array([{}]))
+    scipy.io.savemat("w.mat", {"W": ARRAY})
+    safetensors.numpy.save_file({"0.weight": ARRAY.astype("f2")}, "w.safetensors")
+    assert layer("w.npy") == layer("w.npz", key="W") == EXPECTED
+    assert layer("w.mat") == layer("w.safetensors") == EXPECTED
+
+
+def test_bfloat16():
+    data = (ARRAY.astype("<f4").view("<u4") >> 16).astype("<u2").tobytes()
+    header = json.dumps({"w": {"dtype": "BF16", "shape": [2, 3], "data_offsets": [0, 12]}}).encode()
+    Path("w.safetensors").write_bytes(struct.pack("<Q", len(header)) + header + data)
+    assert layer("w.safetensors") == EXPECTED
+
+
+@pytest.mark.parametrize("shape", [(2,), (1, 2), (2, 1)])
+def test_keras_layout_with_biases_of_any_orientation_beside_the_spec(shape):
+    folder = Path("week 4 é")
+    folder.mkdir()
+    np.savez(folder / "w.npz", kernel=ARRAY[:, 1:].T, b=ARRAY[:, 0].reshape(shape))
+    (folder / "net.yaml").write_text(
+        "layout: columns\nlayers:\n- weights: {file: w.npz, key: kernel}\n"
+        "  biases: {file: w.npz, key: b}"
+    )
+    spec = load(folder / "net.yaml")
+    assert matrices(spec) == EXPECTED
+    assert spec.files == (folder / "net.yaml", folder / "w.npz")
+
+
+def test_a_pickle_is_never_run():
+    class Trap:
+        def __reduce__(self):
+            return Path.touch, (Path("ran"),)
+
+    np.save("w.npy", np.array([Trap()]))
+    np.savez("w.npz", np.array([Trap()]))
+    for file in ("w.npy", "w.npz"):
+        with pytest.raises(SpecError, match="pickled"):
+            layer(file)
+    assert not Path("ran").exists()
+
+
+def test_binary_faults_name_their_cause(monkeypatch):
+    np.savez("w.npz", a=ARRAY, cube=np.ones((2, 2, 2)), bad=[1, np.nan])
+    Path("cut.npz").write_bytes(Path("w.npz").read_bytes()[:-30])
+    scipy.io.savemat("w.mat", {"W": ARRAY})
+    monkeypatch.setitem(sys.modules, "scipy.io", None)
+    for file, keys, pattern in [
+        ("w.npz", {}, "several arrays"),
+        ("w.npz", {"key": "b"}, "`a`, `cube`"),
+        ("w.npz", {"key": "cube"}, "2 × 2 × 2"),
+        ("w.npz", {"key": "bad"}, "nan in row 1, column 2"),
+        ("cut.npz", {}, "cut short"),
+        ("absent.npz", {}, "no such file"),
+        ("w.mat", {}, "`mat` extra"),
+    ]:
+        with pytest.raises(SpecError, match=pattern):
+            layer(file, **keys)
