@@ -67,7 +67,7 @@ def first_proved(
 
 def linear_example(system: System, budget: Budget) -> Example | None:
     """Find round values for symbols in which the inequalities are linear."""
-    hidden = _fixed_values(system)
+    hidden = fixed_values(system)
     is_smooth = all(
         saturates(system.spec.network.layer_of(u.number)) for u in system.owners.values()
     )
@@ -97,7 +97,7 @@ def _branches(spec: Spec) -> Iterator[tuple[Inequality, ...]]:
     return product(*ways)
 
 
-def _fixed_values(system: System) -> dict[str, Fraction]:
+def fixed_values(system: System) -> dict[str, Fraction]:
     """Approximate the hidden values that no symbol affects."""
     network = system.spec.network.at(dict.fromkeys(system.symbols, Fraction(0)))
     rows = {value.inputs for value in system.named.values()}

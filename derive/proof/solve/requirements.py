@@ -49,8 +49,12 @@ class Reading:
         if self.claims.argmax and self._outputs_share_a_layer:
             yield from self._to_win(winner(self.network, self.claims, row))
         for unit, wanted in zip(self.claims.units, row.wanted, strict=True):
-            for side, level in self._levels(unit, wanted):
-                yield from self._to_pass(unit, side, level)
+            yield from self.to_read(unit, wanted)
+
+    def to_read(self, unit: int, wanted: bool) -> Iterator[Requirement]:
+        """Yield what the cut and the tolerance ask of one unit."""
+        for side, level in self._levels(unit, wanted):
+            yield from self._to_pass(unit, side, level)
 
     @property
     def _outputs_share_a_layer(self) -> bool:

@@ -6,7 +6,11 @@ from fractions import Fraction
 
 import numpy as np
 
+from derive.model.claims import Claims, Row
+from derive.model.spec import Spec
 from derive.proof.budget import Budget
+from derive.proof.rows import side
+from derive.proof.scalar import run
 from derive.proof.solve.annealing import anneal
 from derive.proof.solve.examples import (
     SATURATED,
@@ -17,7 +21,8 @@ from derive.proof.solve.examples import (
     targets,
 )
 from derive.proof.solve.floats import FloatModel
-from derive.proof.solve.slices import slicings
+from derive.proof.solve.lattice import Values
+from derive.proof.solve.slices import slicing
 from derive.proof.solve.system import System
 
 _ROUNDS = (
@@ -53,19 +58,24 @@ def scan(system: System, known: Iterable[Fraction], budget: Budget) -> Example |
 
 
 def search(system: System, budget: Budget) -> Example | None:
-    for hidden in slicings(system):
-        if example := _completed(system, hidden, budget):
-            return example
+    """Find weights for the hidden layers, which leaves the last layer a linear problem."""
+    size, base = len(system.spec.network.inputs), len(system.reading.claims.values)
+    if example := _completed(system, slicing(system, [1] * size), budget):
+        return example
     sharpest = next(targets(system))
     for is_sharp, share, moves in _ROUNDS:
         target = sharpest if is_sharp else system
         for values in _annealed(target, share, moves, budget):
-            last = system.spec.network.layers[-1].depth
-            hidden = {name: x for name, x in values.items() if system.owners[name].depth < last}
-            example = _completed(system, hidden, budget)
-            if example := example or first_proved(system.spec, target, [values], budget):
+            example = (
+                _completed(system, _tidied(system, values, budget), budget)
+                or _completed(system, values, budget)
+                or first_proved(system.spec, target, [values], budget)
+            )
+            if example:
                 return example
-    return None
+    # Read as the digits of one number, every row has a count of its own.
+    places = [base**power for power in reversed(range(size))]
+    return _completed(system, slicing(system, places), budget)
 
 
 def _plainness(number: Fraction) -> tuple[bool, bool, int, Fraction]:
@@ -76,7 +86,7 @@ def _plainness(number: Fraction) -> tuple[bool, bool, int, Fraction]:
 
 def _annealed(
     system: System, share: Fraction, moves: int, budget: Budget
-) -> Iterator[dict[str, Fraction]]:
+) -> Iterator[Values]:
     model, network = FloatModel(system), system.spec.network
     layers = (network.layer_of(unit.number) for unit in system.owners.values())
     steps = [share * (SATURATED if saturates(layer) else 1) for layer in layers]
@@ -85,14 +95,42 @@ def _annealed(
         yield dict(zip(system.symbols, values, strict=True))
 
 
-def _completed(system: System, hidden: dict[str, Fraction], budget: Budget) -> Example | None:
-    """Put the hidden layers' weights in, and give the last layer the roundest that then work."""
-    spec = system.spec
-    if spec.assumptions or not hidden or len(hidden) == len(system.symbols):
+def _tidied(system: System, values: Values, budget: Budget) -> Values | None:
+    """Give each hidden layer of gates the roundest weights with which it reads as it does now."""
+    network, numeric = system.spec.network, system.spec.network.at(values)
+    passes = {row.inputs: run(numeric, row.inputs, "middle") for row in system.sums}
+    tidied: Values = {}
+    for layer in network.layers[:-1]:
+        if not layer.activation.ideals:
+            return None
+        units = tuple(unit.number for unit in layer.units)
+        table = tuple(
+            Row(inputs, tuple(side(numeric, state, unit) == 1 for unit in units))
+            for inputs, state in passes.items()
+        )
+        claims = Claims(units, len(network.inputs), network.coding, table=table)
+        so_far = replace(network, layers=network.layers[: layer.depth], outputs=units)
+        example = _with(replace(system.spec, network=so_far, claims=claims), tidied, budget)
+        tidied |= example.values if example else {}
+    return values | tidied
+
+
+def _completed(system: System, values: Values | None, budget: Budget) -> Example | None:
+    """Keep the hidden layers' values, and give the last layer the roundest that then work."""
+    if values is None:
         return None
-    rest = System.of(replace(spec, network=spec.network.at(hidden)), budget)
-    example = linear_example(rest, budget) if rest.symbols and rest.is_linear else None
+    last = system.spec.network.layers[-1].depth
+    hidden = {name: x for name, x in values.items() if system.owners[name].depth < last}
+    example = _with(system.spec, hidden, budget)
     if example is None:
         return None
-    values = {**dict.fromkeys(system.symbols, Fraction(0)), **hidden, **example.values}
-    return replace(example, values=values)
+    unused = dict.fromkeys(system.symbols, Fraction(0))
+    return replace(example, values={**unused, **hidden, **example.values})
+
+
+def _with(spec: Spec, values: Values, budget: Budget) -> Example | None:
+    """Solve for the symbols that these values leave, if that is a linear problem."""
+    if spec.assumptions:
+        return None
+    rest = System.of(replace(spec, network=spec.network.at(values)), budget)
+    return linear_example(rest, budget) if rest.symbols and rest.is_linear else None

@@ -5,30 +5,28 @@ that count leaves the last layer a linear problem.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
 from derive.model.network import Layer
 from derive.proof.solve.examples import SATURATED, saturates
+from derive.proof.solve.lattice import Values
 from derive.proof.solve.system import System
 
 
-def slicings(system: System) -> Iterator[dict[str, Fraction]]:
-    """Yield values for all the hidden layers' weights, if the spec leaves them free."""
-    network = system.spec.network
-    hidden = network.layers[:-1]
-    if not hidden or system.spec.assumptions or not all(map(_is_free, hidden)):
-        return
-    size, base = len(network.inputs), len(system.reading.claims.values)
-    for direction in ([1] * size, [base**power for power in reversed(range(size))]):
-        rows = _planes(system, direction, hidden[0])
-        if rows is None or any(len(layer.units) < len(rows) for layer in hidden):
-            continue
-        values = _assigned(hidden[0], rows)
-        for before, layer in pairwise(hidden):
-            values |= _assigned(layer, _copies(before, len(rows)))
-        yield values
+def slicing(system: System, direction: Sequence[int]) -> Values | None:
+    """Return values for all the hidden layers' weights, if the spec leaves them free."""
+    hidden = system.spec.network.layers[:-1]
+    if not hidden or not all(map(_is_free, hidden)):
+        return None
+    rows = _planes(system, direction, hidden[0])
+    if rows is None or any(len(layer.units) < len(rows) for layer in hidden):
+        return None
+    values = _assigned(hidden[0], rows)
+    for before, layer in pairwise(hidden):
+        values |= _assigned(layer, _copies(before, len(rows)))
+    return values
 
 
 def _is_free(layer: Layer) -> bool:
@@ -57,7 +55,7 @@ def _copies(before: Layer, count: int) -> list[list[Fraction]]:
     return [[-cut, *(Fraction(i == j) for j in range(count))] for i in range(count)]
 
 
-def _assigned(layer: Layer, rows: Sequence[Sequence[Fraction]]) -> dict[str, Fraction]:
+def _assigned(layer: Layer, rows: Sequence[Sequence[Fraction]]) -> Values:
     """Scale rows to whole numbers and name their entries. A spare unit is held off."""
     values = {}
     for position, unit in enumerate(layer.units):
