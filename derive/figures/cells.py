@@ -20,7 +20,7 @@ STYLES: dict[Kind, Style] = {
 
 _DOTS: dict[Kind, Point] = {"dots": 4.5j, "ellipsis": 6}
 """From one dot to the next, for units and for layers that are left out."""
-_SMALLEST_RADIUS, _LARGEST_RADIUS = 14.0, 20.0
+_SMALLEST_RADIUS, _LARGEST_RADIUS = 14.0, 18.0
 _BIAS_ARROW, _OUTPUT_ARROW = 10.0, 14.0
 _SPACING = 10.0
 _ARC = 0.5523
@@ -62,6 +62,12 @@ class Cell:
             yield Label(self.output, tail + _OUTPUT_ARROW + 3, anchor="start")
 
 
+def radius_for(cells: Sequence[Cell]) -> float:
+    """Choose one radius for all the units, which holds every name but the long ones."""
+    needs = (abs(half_size(Label(cell.latex, 0j))) + 1 for cell in cells)
+    return max([_SMALLEST_RADIUS, *(need for need in needs if need <= _LARGEST_RADIUS)])
+
+
 class Outline(NamedTuple):
     """The shape of a column's units: a circle, drawn out sideways for a long name."""
 
@@ -74,12 +80,9 @@ class Outline(NamedTuple):
     """The least distance from one unit to the next."""
 
     @classmethod
-    def holding(cls, cells: Sequence[Cell]) -> Outline:
+    def holding(cls, cells: Sequence[Cell], radius: float) -> Outline:
         names = [half_size(Label(cell.latex, 0j)) for cell in cells]
-        radius, stretch = max(_SMALLEST_RADIUS, *(abs(half) + 1 for half in names)), 0.0
-        if radius > _LARGEST_RADIUS:
-            radius = _SMALLEST_RADIUS
-            stretch = max(half.real for half in names) + 6 - radius
+        stretch = max((half.real + 6 - radius for half in names if abs(half) > radius), default=0)
         biases = [half_size(cell.bias) for cell in cells if cell.bias]
         values = [half_size(cell.value) for cell in cells if cell.value]
         above = max((_BIAS_ARROW + 2 * half.imag for half in biases), default=0)

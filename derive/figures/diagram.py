@@ -52,7 +52,7 @@ def _details(columns: Sequence[Column]) -> Iterator[str]:
         return
     cells = [cell for column in columns for cell in column.cells if cell.latex]
     names = {cell.id: spoken(cell.latex) for cell in cells}
-    links = [link for column in columns for link in column.links if link.label.latex]
+    links = [link for column in columns if not column.matrix for link in column.links]
     for cell in cells:
         facts = [spoken(cell.bias.latex)] if cell.bias else []
         facts += (

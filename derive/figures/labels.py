@@ -1,6 +1,6 @@
 """Numbers and words as a label's LaTeX, and a label as words."""
 
-from derive.figures.typeset import typeset
+from derive.figures.typeset import Run, typeset
 from derive.model.markup import escape_latex
 from derive.model.numerals import SUBSCRIPTS, SUPERSCRIPTS, Numeral
 
@@ -23,5 +23,12 @@ def spoken(latex: str) -> str:
     for i in range(1, len(runs)):
         if runs[i].rise < 0 < runs[i - 1].rise:
             runs[i - 1 : i + 1] = runs[i], runs[i - 1]
-    scripts = (_RAISED if run.rise > 0 else SUBSCRIPTS if run.rise else {} for run in runs)
-    return "".join(run.text.translate(table) for run, table in zip(runs, scripts, strict=True))
+    return "".join(map(_plain, runs))
+
+
+def _plain(run: Run) -> str:
+    if not run.rise:
+        return run.text
+    scripted = run.text.translate(_RAISED if run.rise > 0 else SUBSCRIPTS)
+    is_whole = set(scripted).isdisjoint(run.text)
+    return scripted if is_whole else ("^" if run.rise > 0 else "_") + run.text

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
-from derive.figures.cells import Cell, Outline, Place
-from derive.figures.drawing import SMALL_SIZE, Hook, Label, Path, Segment, Shape, Style
+from derive.figures.cells import Cell, Outline, Place, radius_for
+from derive.figures.drawing import SMALL_SIZE, Hook, Label, Path, Point, Segment, Shape, Style, line
 from derive.figures.geometry import bounds, half_size, trace, unit
 from derive.figures.placement import Faults, Track, place_labels
 
@@ -16,9 +16,9 @@ _CROWDED_EDGE = Style("faint", width=0.6)
 _CROWD = 20
 _NARROWEST_GAP = 46.0
 _ROOM_BESIDE_LABEL = 42.0
-_GROWTH = 0.14
-_PATIENCE = 4
-"""How often a gap grows merely to keep lines from passing under other lines' labels."""
+_WIDENING, _HEIGHTENING = 0.22, 0.14
+_PATIENCE = 5
+"""How often a gap grows merely to be less cluttered."""
 
 
 @dataclass(frozen=True)
@@ -38,12 +38,13 @@ class Column:
     links: tuple[Link, ...] = ()
     caption: tuple[str, ...] = ()
     matrix: str = ""
-    """What to call the links together."""
+    """What to call the links together, if they have no labels of their own."""
 
 
 def laid_out(columns: Sequence[Column]) -> list[Shape]:
     """Spread the columns on each side of a gap until its labels fit, as in the end they must."""
-    outlines = [Outline.holding(column.cells) for column in columns]
+    radius = radius_for([cell for column in columns for cell in column.cells])
+    outlines = [Outline.holding(column.cells, radius) for column in columns]
     growth = [0] * len(columns)
     while True:
         places = _places(columns, outlines, growth)
@@ -51,12 +52,13 @@ def laid_out(columns: Sequence[Column]) -> list[Shape]:
             [shape for cell in column.cells for shape in cell.shapes(placed[cell.id])]
             for column, placed in zip(columns, places, strict=True)
         ]
-        shapes: list[Shape] = []
+        routes = [_routes(column, places[: depth + 1]) for depth, column in enumerate(columns)]
+        shapes: list[Shape] = [path for paths in routes for path in paths]
         settled = True
         for depth, column in enumerate(columns[1:], 1):
-            faults, wires = _wired(column, places[: depth + 1], units[depth - 1] + units[depth])
-            shapes += wires
-            if faults.overlaps or (faults.crossings and growth[depth] < _PATIENCE):
+            faults, labels = _labels(column, routes[depth:], units[depth - 1] + units[depth])
+            shapes += labels
+            if faults.overlaps or growth[depth] < min(2 * faults.clutter, _PATIENCE):
                 growth[depth] += 1
                 settled = False
         if settled:
@@ -69,7 +71,7 @@ def _places(
 ) -> list[dict[str, Place]]:
     spans = [sum(_steps(column.cells)) or 1 for column in columns]
     needs = [
-        outline.pitch * (1 + _GROWTH * max(growth[depth : depth + 2]))
+        outline.pitch * (1 + _HEIGHTENING * max(growth[depth : depth + 2]))
         for depth, outline in enumerate(outlines)
     ]
     tallest = max(need * span for need, span in zip(needs, spans, strict=True))
@@ -81,8 +83,8 @@ def _places(
     for depth, (column, outline) in enumerate(zip(columns, outlines, strict=True)):
         if depth:
             climb = max(rows[depth][-1] - rows[depth - 1][0], rows[depth - 1][-1] - rows[depth][0])
-            gap = _gap(columns[depth - 1], column) * (1 + _GROWTH * growth[depth])
-            x += outlines[depth - 1].reach + max(gap, 0.55 * climb) + outline.reach
+            gap = max(_gap(columns[depth - 1], column), 0.5 * climb)
+            x += outlines[depth - 1].reach + gap * (1 + _WIDENING * growth[depth]) + outline.reach
         cells = zip(column.cells, rows[depth], strict=True)
         places.append({cell.id: Place(complex(x, y), outline) for cell, y in cells})
     return places
@@ -108,41 +110,64 @@ def _gap(before: Column, column: Column) -> float:
     return max(_NARROWEST_GAP, weights + _ROOM_BESIDE_LABEL, captions - 20)
 
 
-def _wired(
-    column: Column, places: Sequence[dict[str, Place]], units: Sequence[Shape]
-) -> tuple[Faults, list[Shape]]:
-    """Draw the links into a column. Their labels all stand in the gap before it."""
-    is_labelled = any(link.label.latex for link in column.links)
-    style = _EDGE if is_labelled or len(column.links) <= _CROWD else _CROWDED_EDGE
-    paths: list[Shape] = []
-    tracks = []
+def _routes(column: Column, places: Sequence[dict[str, Place]]) -> list[Path]:
+    style = _EDGE if not column.matrix or len(column.links) <= _CROWD else _CROWDED_EDGE
+    paths = []
     for link in column.links:
         stops = [placed[link.source] for placed in places[:-1] if link.source in placed]
-        path = _route([*stops, places[-1][link.target]], style, link.label.hook)
-        paths.append(path)
-        if is_labelled:
-            before = path.segments[-2][-1] if len(stops) > 1 else path.start
-            last_leg = replace(path, start=before, segments=path.segments[-1:])
-            tracks.append(Track(list(trace(last_leg)), link.label))
-    faults, labels = place_labels(tracks, [bounds(shape) for shape in units if tracks])
-    return faults, [*paths, *labels]
+        paths.append(_route([*stops, places[-1][link.target]], style, link.label.hook))
+    return paths
+
+
+def _labels(
+    column: Column, routes: Sequence[Sequence[Path]], units: Sequence[Shape]
+) -> tuple[Faults, list[Label]]:
+    """Label the last leg of each route into a column, minding the later routes that pass it by."""
+    if column.matrix or not column.links:
+        return Faults(), []
+    # A route has a leg for each gap, and between two legs a step along a lane.
+    tracks = [
+        Track(_leg(path, 0), link.label) for path, link in zip(routes[0], column.links, strict=True)
+    ]
+    passing = {
+        _leg(path, 2 * gaps): None
+        for gaps, paths in enumerate(routes[1:], 1)
+        for path in paths
+        if len(path.segments) > 2 * gaps
+    }
+    tracks += (Track(points, Label("", 0j)) for points in passing)
+    return place_labels(tracks, list(map(bounds, units)))
+
+
+def _leg(path: Path, from_last: int) -> tuple[Point, ...]:
+    starts = [path.start, *(segment[-1] for segment in path.segments)]
+    segments = (path.segments[-1 - from_last],)
+    return tuple(trace(replace(path, start=starts[-2 - from_last], segments=segments)))
 
 
 def _route(stops: Sequence[Place], style: Style, hook: Hook | None) -> Path:
     """Join two units straight, or else curve through the lanes between them."""
     source, *lanes, target = stops
-    leaving = unit(stops[1].inlet - source.outlet)
-    start = pen = source.outlet + leaving * source.radius
-    arriving = unit(target.inlet - stops[-2].outlet)
-    segments: list[Segment] = []
-    for lane in lanes:
-        pull = (lane.inlet - pen).real / 2.5
-        segments += [(pen + leaving * pull, lane.inlet - pull, lane.inlet), (lane.outlet,)]
-        pen, leaving = lane.outlet, 1
-    end = target.inlet - arriving * (target.radius + 0.6)
-    pull = (end - pen).real / 2.5
-    segments.append((pen + pull, end - arriving * pull, end) if lanes else (end,))
-    return Path(start, tuple(segments), style, hook=hook)
+    after = _knee(source.outlet, lanes[0].inlet) if lanes else target.inlet
+    before = _knee(target.inlet, lanes[-1].outlet) if lanes else source.outlet
+    start = source.outlet + unit(after - source.outlet) * source.radius
+    end = target.inlet + unit(before - target.inlet) * (target.radius + 0.6)
+    if not lanes:
+        return line(start, end, style=style, hook=hook)
+    segments: list[Segment] = [_arc(start, after, lanes[0].inlet), (lanes[0].outlet,)]
+    for left, right in pairwise(lanes):
+        pull = (right.inlet - left.outlet).real / 2
+        segments += [(left.outlet + pull, right.inlet - pull, right.inlet), (right.outlet,)]
+    return Path(start, (*segments, _arc(lanes[-1].outlet, before, end)), style, hook=hook)
+
+
+def _knee(end: Point, lane: Point) -> Point:
+    """Return the point, level with a lane, at which a curve from one end of its link aims."""
+    return lane + 0.4 * (end - lane).real
+
+
+def _arc(start: Point, knee: Point, end: Point) -> Segment:
+    return start + (knee - start) * 2 / 3, end + (knee - end) * 2 / 3, end
 
 
 def _captions(

@@ -29,14 +29,15 @@ def marker(rank: int, at: Point, radius: float = 3.6) -> Shape:
 def legend(
     title: str, entries: Sequence[tuple[int, str]], top: float, width: float
 ) -> Iterator[Shape]:
-    """Set a title and then each rank's marker and name, in as many lines as they need."""
+    """Set a title and each rank's marker and name on one line, or else in a grid below the title."""
     heading = Label(title, top * 1j, SMALL_SIZE, "start", "muted")
     yield heading
-    x, y = 2 * half_size(heading).real + 5, top
-    for rank, latex in entries:
-        room = 2 * half_size(Label(latex, 0j, SMALL_SIZE)).real + 19
-        if x + room - 8 > width:
-            x, y = 0, y + _LEGEND_LINE
-        yield marker(rank, complex(x + 4, y))
-        yield Label(latex, complex(x + 12, y), SMALL_SIZE, "start")
-        x += room
+    room = max(2 * half_size(Label(latex, 0j, SMALL_SIZE)).real for _, latex in entries) + 20
+    origin = heading.at + 2 * half_size(heading).real + 5
+    if origin.real + room * len(entries) > width:
+        origin = heading.at + _LEGEND_LINE * 1j
+    for position, (rank, latex) in enumerate(entries):
+        row, column = divmod(position, max(1, int(width / room)))
+        at = origin + complex(4 + column * room, row * _LEGEND_LINE)
+        yield marker(rank, at)
+        yield Label(latex, at + 8, SMALL_SIZE, "start")

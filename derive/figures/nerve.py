@@ -9,21 +9,21 @@ from random import Random
 
 from derive.figures.drawing import Circle, Path, Point, Segment, Shape, Style
 
-_MEMBRANE = Style("blue", "bluetint", 0.8)
+_MEMBRANE = Style("blue", "bluetint", 0.7)
 _MYELIN = Style("orange", "orangetint", 0.8)
 
-_BODY = 21.0
+_BODY = 24.0
 _DENDRITES = (
-    (62, 13, 1),
-    (112, 15, 2),
-    (152, 27, 3),
-    (184, 36, 3),
-    (214, 27, 3),
-    (252, 15, 2),
-    (302, 13, 1),
+    (68, 11, 1),
+    (112, 13, 2),
+    (146, 29, 3),
+    (181, 35, 2),
+    (215, 29, 3),
+    (254, 13, 2),
+    (300, 11, 1),
 )
 """Clockwise from the axon: each one's bearing in degrees, its first length, and how often it forks."""
-_AXON_START, _AXON_END, _AXON_HALF_WIDTH = 42.0, 150.0, 2.0
+_AXON_START, _AXON_END, _AXON_HALF_WIDTH = 42.0, 146.0, 2.0
 _SHEATHS = 4
 
 
@@ -33,16 +33,16 @@ class _Growth:
 
     segments: list[Segment] = field(default_factory=list)
     tips: list[Point] = field(default_factory=list)
-    chance: Random = field(default_factory=lambda: Random(4))
+    chance: Random = field(default_factory=lambda: Random(8))
 
     def wobble(self, most: float) -> float:
         return most * (2 * self.chance.random() - 1)
 
     def branch(self, left: Point, right: Point, heading: Point, length: float, forks: int) -> None:
         """Go out from `left` along a tapering limb, round all its twigs, and back to `right`."""
-        onward = heading * cmath.rect(1, self.wobble(0.35))
+        onward = heading * cmath.rect(1, self.wobble(0.25))
         tip = (left + right) / 2 + (heading + onward) / 2 * length
-        side = onward * 1j * (0.25 + 0.55 * forks)
+        side = onward * 1j * (0.1 + 0.5 * forks)
         out, back = heading * length / 3, onward * length / 3
         self.segments.append((left + out, tip - side - back, tip - side))
         if forks:
@@ -55,7 +55,7 @@ class _Growth:
     def fork(self, at: Point, side: Point, heading: Point, length: float, forks: int) -> None:
         crotch = at + heading * abs(side) * 1.5
         for left, right, turn in ((at - side, crotch, -0.5), (crotch, at + side, 0.5)):
-            bearing = heading * cmath.rect(1, turn + self.wobble(0.15))
+            bearing = heading * cmath.rect(1, turn + self.wobble(0.1))
             self.branch(left, right, bearing, length * (0.66 + self.wobble(0.14)), forks - 1)
 
 
@@ -63,20 +63,20 @@ def nerve_cell(centre: Point) -> Iterator[Shape]:
     growth = _Growth()
     axon_side = _AXON_HALF_WIDTH * 1j
     start = pen = centre + _AXON_START + axon_side
-    inwards: Point = -2.4
+    inwards: Point = -2.0
     for degrees, length, forks in _DENDRITES:
         heading = cmath.rect(1, math.radians(degrees))
         root, side = centre + heading * _BODY * 1.2, heading * 1j * (1.2 + 0.6 * forks)
-        growth.segments.append((pen + 8 * inwards, root - side - 8 * heading, root - side))
+        growth.segments.append((pen + 9 * inwards, root - side - 9 * heading, root - side))
         growth.branch(root - side, root + side, heading, length, forks)
         pen, inwards = root + side, -heading
     hillock = centre + _AXON_START - axon_side
     growth.segments += [
-        (pen + 8 * inwards, hillock - 19, hillock),
+        (pen + 9 * inwards, hillock - 17, hillock),
         (centre + _AXON_END - axon_side,),
     ]
     dendrite_tips = len(growth.tips)
-    growth.fork(centre + _AXON_END, axon_side, 1, 27, 3)
+    growth.fork(centre + _AXON_END, axon_side, 1, 36, 3)
     yield Path(start, tuple(growth.segments), _MEMBRANE, closed=True)
     yield from (Circle(tip, 1.7, Style(fill="blue")) for tip in growth.tips[dendrite_tips:])
     yield Circle(centre, 8.5, Style("blue", "paper", 0.8))

@@ -11,15 +11,15 @@ from derive.figures.nerve import nerve_cell
 from derive.model.spec import Spec
 from derive.spec import load
 from derive.symbolic.printer import latex
-from derive.symbolic.symbols import Symbols
+from derive.symbolic.symbols import Symbols, scripted
 
 _BANDS = (
-    (-108, -36, "dendrites", "inputs"),
-    (-33, 33, "cell body", "computation"),
-    (36, 206, "axon", "output"),
+    (-112, -39, "dendrites", "inputs"),
+    (-36, 36, "cell body", "computation"),
+    (39, 212, "axon", "output"),
 )
-_TOP, _BOTTOM = -96, 204
-_MODEL = 134j
+_TOP, _BOTTOM = -92, 192
+_MODEL = 122j
 _ARROW = Style("muted", arrow=True)
 _ALT = (
     "A nerve cell above its model. Branching dendrites correspond to three weighted inputs, "
@@ -50,7 +50,7 @@ def _notes() -> Iterator[Shape]:
     yield Label(words("pulse"), foot + 30 - 18j, SMALL_SIZE, "start", "green")
     yield line(80 + 7j, 80 + 19j, style=Style("muted", width=0.5))
     yield Label(words("myelin"), 80 + 26j, SMALL_SIZE, colour="muted")
-    yield Label(words("terminals"), 176 + 46j, SMALL_SIZE, colour="muted")
+    yield Label(words("terminals"), 180 + 52j, SMALL_SIZE, colour="muted")
 
 
 def _model(spec: Spec) -> Iterator[Shape]:
@@ -61,8 +61,8 @@ def _model(spec: Spec) -> Iterator[Shape]:
         yield line(centre + 13 * heading, _MODEL - 21.6 * heading, style=_ARROW)
         yield Circle(centre, 13, replace(STYLES["input"], fill="paper"))
         yield Label(latex(symbols.value(node.number)), centre)
-        weight = latex(symbols.weight(body, node.index))
-        yield Label(weight, centre + 0.42 * (_MODEL - centre) - 9j, SMALL_SIZE)
+        weight = scripted(symbols.lone_weights, node.index)
+        yield Label(weight, centre + 0.42 * (_MODEL - centre) - 9.5j, SMALL_SIZE)
     yield Circle(_MODEL, 21, STYLES["hidden"])
     yield Label(f"{spec.notation.activation}({spec.notation.sum})", _MODEL)
     yield line(_MODEL + 21, _MODEL + 150, style=_ARROW)

@@ -1,6 +1,6 @@
 """Find each line's label a place on that line, clear of the other labels and lines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import pairwise
@@ -10,11 +10,15 @@ from derive.figures.drawing import Label, Point
 from derive.figures.geometry import Box, half_size
 
 _STOPS = tuple(step / 40 for step in range(4, 37))
-_FAVOURITES = (0.5, 0.3, 0.25, 0.7, 0.75, 0.2, 0.8)
+_FAVOURITES = (0.5, 0.3, 0.25, 0.2, 0.7, 0.75, 0.8, 0.15, 0.85)
 _NEAREST_FIRST = {
     favourite: sorted(_STOPS, key=lambda stop: abs(stop - favourite)) for favourite in _FAVOURITES
 }
 _AIR = 1 + 0.5j
+_CORE = 0.7
+"""A line that misses this share of a label's box only clips its corner, and confuses nobody."""
+_BARE_END = 7.0
+"""What a label leaves in view of each end of its line."""
 
 
 class Track(NamedTuple):
@@ -33,53 +37,63 @@ class Faults(NamedTuple):
     """What is wrong with a placing, worst first, so that the smaller tuple is the better one."""
 
     overlaps: int = 0
-    crossings: int = 0
-    """Lines that pass under another line's label."""
+    clutter: int = 0
+    """Two for each line that passes under another's label, and one for each label out of line."""
     drift: float = 0
-    """How far the labels are from standing in one column."""
+    """How far out of line those are."""
+
+
+class _Option(NamedTuple):
+    faults: Faults
+    stop: float
+    box: Box
 
 
 def place_labels(tracks: Sequence[Track], obstacles: Sequence[Box]) -> tuple[Faults, list[Label]]:
     """Try the labels at one share of their lines, moving those that collide; keep the best try."""
-    halves = {
-        i: half_size(track.label) + _AIR for i, track in enumerate(tracks) if track.label.latex
-    }
-    pieces = [(i, *ends) for i, track in enumerate(tracks) for ends in pairwise(track.points)]
-
-    @cache
-    def option(index: int, stop: float) -> tuple[Box, int, int]:
-        centre, half = tracks[index].at(stop), halves[index]
-        box = Box.about(centre, half)
-        crossing = {i for i, start, end in pieces if _crosses(start - centre, end - centre, half)}
-        return box, sum(map(box.overlaps, obstacles)), len(crossing - {index})
-
-    def attempt(favourite: float) -> tuple[Faults, list[float]]:
-        taken: list[Box] = []
-        chosen = []
-        for index in halves:
-            options = []
-            for stop in _NEAREST_FIRST[favourite]:
-                box, blocked, crossings = option(index, stop)
-                overlaps = blocked + any(map(box.overlaps, taken))
-                options.append((Faults(overlaps, crossings, abs(stop - favourite)), stop, box))
-                if not (overlaps or crossings):
-                    break
-            faults, stop, box = min(options)
-            taken.append(box)
-            chosen.append((faults, stop))
-        total = Faults(*map(sum, zip(*(faults for faults, _ in chosen), strict=True)))
-        return total, [stop for _, stop in chosen]
-
+    search = _Search(tracks, obstacles)
     attempts = []
     for favourite in _FAVOURITES:
-        attempts.append(attempt(favourite))
+        attempts.append(search.attempt(favourite))
         if not any(attempts[-1][0]):
             break
-    faults, stops = min(attempts)
-    return faults, [
-        replace(tracks[index].label, at=tracks[index].at(stop))
-        for index, stop in zip(halves, stops, strict=True)
-    ]
+    faults, stops = min(attempts, key=lambda attempt: attempt[0])
+    return faults, [replace(tracks[i].label, at=tracks[i].at(stop)) for i, stop in stops.items()]
+
+
+class _Search:
+    def __init__(self, tracks: Sequence[Track], obstacles: Sequence[Box]) -> None:
+        self._tracks, self._obstacles = tracks, obstacles
+        self._halves = {i: half_size(t.label) for i, t in enumerate(tracks) if t.label.latex}
+        self._pieces = [(i, *ends) for i, t in enumerate(tracks) for ends in pairwise(t.points)]
+        self._alone = cache(self._judged)
+
+    def attempt(self, favourite: float) -> tuple[Faults, dict[int, float]]:
+        """Seat first the labels that are content with the favourite stop, and then the rest."""
+        chosen: dict[int, _Option] = {}
+        for index in sorted(self._halves, key=lambda i: self._alone(i, favourite).faults):
+            taken = [option.box for option in chosen.values()]
+            chosen[index] = min(self._options(index, favourite, taken))
+        total = Faults(*map(sum, zip(*(option.faults for option in chosen.values()), strict=True)))
+        return total, {index: chosen[index].stop for index in self._halves}
+
+    def _options(self, index: int, favourite: float, taken: Sequence[Box]) -> Iterator[_Option]:
+        for stop in _NEAREST_FIRST[favourite]:
+            (overlaps, clutter, _), _, box = self._alone(index, stop)
+            overlaps += any(map(box.overlaps, taken))
+            drift = abs(stop - favourite)
+            yield _Option(Faults(overlaps, clutter + bool(drift), drift), stop, box)
+            if not (overlaps or clutter):
+                return
+
+    def _judged(self, index: int, stop: float) -> _Option:
+        track, half = self._tracks[index], self._halves[index]
+        at, core = track.at(stop), _CORE * half
+        box = Box.about(at, half + _AIR)
+        ends = (Box.about(track.points[end], _BARE_END * (1 + 0.5j)) for end in (0, -1))
+        under = {i for i, start, end in self._pieces if _crosses(start - at, end - at, core)}
+        overlaps = sum(map(box.overlaps, (*self._obstacles, *ends)))
+        return _Option(Faults(overlaps, 2 * len(under - {index})), stop, box)
 
 
 def _crosses(start: Point, end: Point, half: Point) -> bool:

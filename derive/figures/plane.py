@@ -61,11 +61,11 @@ class Plane:
         x, y = (Span.around(v, 0.4 if len(v) <= 2 else 0.15) for v in self._values)
         self.axes = Axes(x, y, SIDE, SIDE)
 
-    def ranks(self, others: Iterable[int] = ()) -> Mapping[int, int]:
-        """Number the classes, for their colours and markers. False and true never swap theirs."""
+    def ranks(self, decided: Iterable[int] = ()) -> Mapping[int, int]:
+        """Give colours and markers to the classes that rows want, or else to those decided."""
         if len(self.units) == 1:
             return {0: 0, 1: 1}
-        kinds = {*self.rows.values(), *others}
+        kinds = set(self.rows.values() or decided)
         is_one_hot = all(kind.bit_count() == 1 for kind in kinds)
         return {kind: rank for rank, kind in enumerate(sorted(kinds, reverse=is_one_hot))}
 

@@ -40,11 +40,11 @@ def regions(spec: Spec, *, show_claim: bool = True) -> Drawing:
 
 def _shaded(plane: Plane, survey: Survey, ranks: Mapping[int, int]) -> Iterator[Shape]:
     for kind, outline in survey.regions:
-        fill = "paper" if kind == NEITHER else colour(ranks[kind]) + "tint"
+        fill = colour(ranks[kind]) + "tint" if kind in ranks else "paper"
         yield polygon(*outline, style=Style("muted", fill, 0.6))
     rows = [plane.axes.at(*inputs) for inputs in plane.rows]
     for region in survey.regions[:_MOST_LABELS]:
-        ink = "muted" if region.kind == NEITHER else colour(ranks[region.kind])
+        ink = colour(ranks[region.kind]) if region.kind in ranks else "muted"
         for latex in _wordings(plane, region.kind):
             label = Label(latex, 0j, SMALL_SIZE, colour=ink)
             if spot := survey.room(region, half_size(label), rows):
@@ -57,4 +57,6 @@ def _wordings(plane: Plane, kind: int) -> tuple[str, ...]:
     if kind == NEITHER:
         return (words("no decision"),)
     name = plane.name(kind)
-    return (name + words(" wins") if plane.argmax else words("reads ") + f"{{{name}}}"), name
+    if plane.argmax:
+        return name + words(" wins"), name
+    return (words("reads ") + f"{{{name}}}", name) if len(plane.units) == 1 else (name,)

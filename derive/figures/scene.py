@@ -20,7 +20,7 @@ MOST_LAYERS = 12
 MOST_LABELLED = 30
 """The edges between two layers carry their weights if there are no more than this."""
 
-_MOST_LABELLED_UNKNOWNS = 12
+_MOST_LABELLED_UNKNOWNS = 9
 _DIGITS = 3
 
 
@@ -74,6 +74,8 @@ class Scene:
         if is_output and node.depth == len(network.layers):
             name = latex(self._symbols.output(node.number))
             cell = replace(cell, output="" if name == cell.latex else name)
+            if cell.output and len(network.units) == 1:
+                cell = replace(cell, latex=self._symbols.activation_latex(network.layers[0]))
         if isinstance(node, Unit) and node.bias is not None:
             layer = network.layer_of(node.number)
             if layer.has_weights and not self._has_bias_unit(node.depth - 1):
@@ -104,17 +106,18 @@ class Scene:
         weight, colour = layer.entry(unit, column), "ink"
         if isinstance(weight, Fraction):
             text = number(given(weight, self.spec.digits or _DIGITS))
-            colour = "orange" if weight < 0 else "blue"
+            colour = "orange" if weight < 0 else "blue" if weight else "muted"
         else:
             text = latex(self._symbols.entry(unit, column))
         hook = Hook("term", layer.entry_id(unit, column))
         return Label(text, 0j, SMALL_SIZE, colour=colour, backed=True, hook=hook)
 
     def _caption(self, depth: int) -> Iterator[str]:
-        sizes = self.spec.network.sizes
+        network, sizes = self.spec.network, self.spec.network.sizes
         if len(sizes) > 2:
             yield words(f"layer {self._symbols.layer_number(depth)}")
-            yield words("input" if depth == 0 else "hidden" if depth < len(sizes) - 1 else "output")
+            has_output = any(network.nodes[node].depth == depth for node in network.outputs)
+            yield words("output" if has_output else "hidden" if depth else "input")
         if None in self._shown[depth]:
             yield words(f"{sizes[depth]:,} units")
 
@@ -123,15 +126,9 @@ class Scene:
         has_weights = any(layer.has_weights for layer in self.spec.network.layers)
         is_small = all(len(column.links) <= _MOST_LABELLED_UNKNOWNS for column in columns)
         is_whole = all(None not in nodes for nodes in self._shown.values())
-        most = MOST_LABELLED if has_weights or (is_small and is_whole) else 0
+        most = MOST_LABELLED if has_weights or self.full or (is_small and is_whole) else 0
 
-        def thinned(column: Column) -> Column:
-            if len(column.links) <= most:
-                return replace(column, matrix="")
-            bare = (replace(link, label=replace(link.label, latex="")) for link in column.links)
-            return replace(column, links=tuple(bare))
-
-        return list(map(thinned, columns))
+        return [replace(c, matrix="") if len(c.links) <= most else c for c in columns]
 
 
 def _with_lanes(columns: list[Column]) -> list[Column]:

@@ -17,6 +17,8 @@ AXIS = 0.3
 
 _SCRIPT, _SUPERSCRIPT_RISE, _SUBSCRIPT_DROP = 0.72, 0.42, 0.24
 _SPACE_AROUND = dict.fromkeys("=<>≤≥≈≠", 0.28) | dict.fromkeys("+−⋅×", 0.22)
+_AS_TYPED = str.maketrans("˜ˆ”", '~^"')
+"""Undoes what math-core does to text."""
 _CONVERTER = LatexToMathML()
 
 
@@ -68,7 +70,7 @@ def _set(element: Element) -> Line:
         case "mi":
             return _letters(text, italic=len(text) == 1 and "mathvariant" not in element.attrib)
         case "mn" | "mtext":
-            return _letters(text)
+            return _letters(text.translate(_AS_TYPED))
         case "mo":
             usual = f"{_SPACE_AROUND.get(text, 0)}em"
             before = _ems(element.get("lspace", usual))
