@@ -14,7 +14,7 @@ from derive.spec import delimited, limits, octave
 from derive.spec.delimited import Record
 from derive.spec.disk import read_bytes
 from derive.spec.expressions import number
-from derive.spec.values import Scalar, Value
+from derive.spec.values import Scalar, Value, shortened
 
 _DELIMITERS = ",;\t"
 # A spreadsheet's guard against formulas, `Theta1 =`, and the call around a NumPy array.
@@ -86,6 +86,8 @@ def _layer(layer: Layer, cell: str, spot: Value) -> Layer:
     text = _PREAMBLE.sub("", cell).translate(_BRACKETS).strip()
     if not text.strip("-[] "):
         raise spot.error("there is no answer")
+    if text.startswith("#"):
+        raise spot.error(f"a spreadsheet has replaced the answer by `{shortened(text)}`")
     try:
         rows = _rows(layer, text, spot)
     except SpecError as error:

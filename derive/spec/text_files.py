@@ -118,9 +118,8 @@ def _is_heading(cells: Sequence[str], width: int, labelled: bool) -> bool:
     numbers = sum(map(_looks_like_data, cells[labelled:]))
     if len(cells) != width:
         return not all(map(_looks_like_data, cells)) and not (labelled and numbers > 1)
-    return not numbers or (
-        not _looks_like_data(cells[0]) and _counts_up(cells[1:]) and not labelled
-    )
+    numbers_its_columns = cells[0].lower() in ("bias", "b") and _counts_up(cells[1:])
+    return not numbers or numbers_its_columns
 
 
 def _counts_up(cells: Sequence[str], starts: Sequence[int] = (0, 1)) -> bool:

@@ -1,0 +1,41 @@
+import json
+from pathlib import Path
+from typing import get_args
+
+import pytest
+import yaml
+from jsonschema import Draft202012Validator
+
+from derive import load
+from derive.model.activations import ACTIVATIONS
+from derive.model.notation import NOTATIONS, SYMBOL_PARTS
+from derive.model.training import Loss
+from derive.spec import SPEC_KEYS
+from derive.spec.layers import LAYER_KEYS
+
+ROOT = Path(__file__).parents[2]
+SCHEMA = json.loads((ROOT / "docs/manual/spec.schema.json").read_text(encoding="utf-8"))
+KEYS, DEFINITIONS = SCHEMA["properties"], SCHEMA["$defs"]
+
+
+def test_the_schema_has_the_readers_keys_and_keywords():
+    Draft202012Validator.check_schema(SCHEMA)
+    assert set(KEYS) == set(SPEC_KEYS)
+    assert set(DEFINITIONS["layer"]["properties"]) == set(LAYER_KEYS)
+    assert set(KEYS["notation"]["anyOf"][1]["properties"]) == {"base", *SYMBOL_PARTS}
+    assert set(DEFINITIONS["notation"]["enum"]) == set(NOTATIONS)
+    assert set(DEFINITIONS["activation"]["enum"]) >= set(ACTIVATIONS)
+    assert set(KEYS["loss"]["enum"]) == set(get_args(Loss))
+
+
+@pytest.mark.parametrize("key", ["activation", "bias", "layout", "coding", "decision", "loss"])
+def test_the_reader_takes_each_choice_that_the_schema_offers(key):
+    for choice in (DEFINITIONS.get(key) or KEYS[key])["enum"]:
+        assert load("2-2", **{key: choice}).network.sizes == (2, 2)
+
+
+def test_the_schema_passes_the_examples_and_catches_a_slip():
+    validator = Draft202012Validator(SCHEMA)
+    for path in (ROOT / "derive/examples").glob("*.yaml"):
+        validator.validate(yaml.safe_load(path.read_bytes()))
+    assert not validator.is_valid({"layers": [{"wieghts": [1, 2]}]})
