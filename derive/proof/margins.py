@@ -1,7 +1,7 @@
 """How well a claim holds: the largest error, and the row with the least to spare."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal
 
@@ -11,7 +11,7 @@ from derive.proof.functions import relu
 from derive.proof.real import Real, exceeds
 from derive.proof.rows import Judgement, Outcome, miss, winner
 
-Limit = Literal["ideal", "cut", "jump", "rival"]
+Limit = Literal["ideal", "tolerance", "cut", "jump", "rival"]
 
 
 @dataclass(frozen=True)
@@ -26,12 +26,8 @@ class Distance:
 
 def largest_error(network: Network, claims: Claims, rows: Iterable[Judgement]) -> Distance:
     """Return the largest |value − ideal|, under any `at_zero`."""
-    errors = (
-        Distance(_magnitude(miss(network, outcome.state, unit, wanted)), "ideal", unit, outcome)
-        for row in rows
-        for outcome in row.outcomes
-        for unit, wanted in zip(claims.units, row.row.wanted, strict=True)
-    )
+    outcomes = (outcome for row in rows for outcome in row.outcomes)
+    errors = (error for outcome in outcomes for error in _errors(network, claims, outcome))
     return _extreme(errors, exceeds)
 
 
@@ -42,15 +38,27 @@ def least_margin(network: Network, claims: Claims, rows: Iterable[Judgement]) ->
     return _extreme(margins, lambda one, other: exceeds(other, one))
 
 
+def _errors(network: Network, claims: Claims, outcome: Outcome) -> Iterator[Distance]:
+    for unit, wanted in zip(claims.units, outcome.row.wanted, strict=True):
+        yield Distance(
+            _magnitude(miss(network, outcome.state, unit, wanted)), "ideal", unit, outcome
+        )
+
+
 def _margins(network: Network, claims: Claims, outcome: Outcome) -> Iterator[Distance]:
     values = outcome.state.values
+    if claims.tolerance:
+        for error in _errors(network, claims, outcome):
+            yield replace(error, size=claims.tolerance - error.size, limit="tolerance")
     if claims.argmax and len(network.outputs) > 1:
         best = winner(network, claims, outcome.row)
         for rival in set(network.outputs) - {best}:
             yield Distance(values[best] - values[rival], "rival", best, outcome)
         return
     # Steps are always as far from the cut as can be: what tells their rows apart is the sum.
-    all_jump = all(network.layer_of(unit).activation.jumps for unit in claims.units)
+    all_jump = not claims.tolerance and all(
+        network.layer_of(unit).activation.jumps for unit in claims.units
+    )
     for unit in claims.units:
         if all_jump:
             yield Distance(_magnitude(outcome.state.sums[unit]), "jump", unit, outcome)

@@ -11,16 +11,17 @@ from derive.model.activations import ZERO_ONE
 from derive.model.claims import Claims, Row
 from derive.model.formula import Formula
 from derive.model.network import Network, Node
-from derive.model.numerals import SUPERSCRIPTS, Numeral, exact, given
+from derive.model.notation import HYPOTHESIS
+from derive.model.numerals import SUBSCRIPTS, SUPERSCRIPTS, Numeral, exact, given
 from derive.model.spec import Spec
 from derive.proof.real import Real
-from derive.proof.rounding import beside
+from derive.proof.rounding import beside, shown
 
 DIGITS = 3
 """Enough to follow a proof, where the spec asks for no other number."""
 _MOST_INPUTS_NAMED = 8
 _MOST_ROWS_COUNTED = 10**9
-_HALF = Numeral("1", denominator="2")
+HALF = Numeral("1", denominator="2")
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,9 @@ class Setting:
 Phrase = str | Maths | Setting | tuple["Phrase", ...]
 
 
+Sentence = tuple[Phrase, ...]
+
+
 def maths(*terms: Term) -> Maths:
     return Maths(terms)
 
@@ -70,14 +74,28 @@ def plain(phrase: Phrase, spec: Spec) -> str:
 def _plain_term(term: Term, spec: Spec) -> str:
     match term:
         case Node():
-            return formula_text.subscripted(term.name)
+            return _plain_name(term, spec)
         case Numeral():
-            return "½" if term == _HALF else term.text
+            return "½" if term == HALF else term.text
         case Power(base, exponent):
             return f"{base}{str(exponent).translate(SUPERSCRIPTS)}"
         case str():
             return term
     return formula_text.text(term, spec)
+
+
+def _plain_name(node: Node, spec: Spec) -> str:
+    """Name a node as the spec does, and as it is printed too where the layers count otherwise."""
+    network, notation = spec.network, spec.notation
+    if node.given_name or node.depth == 0:
+        return formula_text.subscripted(node.name)
+    is_hypothesis = notation.output == HYPOTHESIS and network.outputs == (node.number,)
+    if is_hypothesis and all(other.given_name != HYPOTHESIS for other in network.nodes):
+        return HYPOTHESIS
+    if notation.input_layer == 1:
+        return node.name
+    layer = str(node.depth + notation.input_layer).join(notation.brackets)
+    return f"{node.name} ({notation.unit}{str(node.index).translate(SUBSCRIPTS)}^{layer})"
 
 
 def relation(numeral: Numeral) -> str:
@@ -98,13 +116,20 @@ def digits_of(spec: Spec) -> int:
 
 def cut_of(network: Network, unit: int) -> Numeral:
     low, high = network.ideals(unit)
-    return _HALF if low + high == 1 else exact((low + high) / 2)
+    return HALF if low + high == 1 else exact((low + high) / 2)
 
 
-def value_of(spec: Spec, unit: int, value: Real) -> Numeral:
-    """Round a unit's value so that it never passes for its cut or for an ideal value."""
+def value_of(spec: Spec, unit: int, value: Real, more_digits: int | None = None) -> Numeral:
+    """Round a unit's value so that it never passes for its cut or for an ideal value.
+
+    `more_digits` is for reckoning on with it, to which the digits of a tiny number add nothing.
+    """
     low, high = spec.network.ideals(unit)
-    return beside(value, digits_of(spec), (low, (low + high) / 2, high))
+    landmarks = (low, (low + high) / 2, high)
+    numeral = beside(value, digits_of(spec), landmarks)
+    if more_digits and type(numeral) is Numeral and not numeral.exponent:
+        return shown(value, more_digits, landmarks=landmarks)
+    return numeral
 
 
 def row_named(spec: Spec, row: Row) -> Phrase:

@@ -42,6 +42,10 @@ class _PowerOfTen(Numeral):
     def latex(self) -> str:
         return "-" * self.mantissa.startswith("-") + f"10^{{{self.power.latex}}}"
 
+    @property
+    def ascii(self) -> str:
+        return "-" * self.mantissa.startswith("-") + f"10**({self.power.ascii})"
+
 
 @dataclass(frozen=True)
 class _Beside(Numeral):
@@ -59,6 +63,10 @@ class _Beside(Numeral):
     def latex(self) -> str:
         sign = "-" if self.gap.mantissa.startswith("-") else "+"
         return f"{self.landmark.latex} {sign} {self.gap.latex.removeprefix('-')}"
+
+    @property
+    def ascii(self) -> str:
+        return f"{self.landmark.ascii} + {self.gap.ascii}"
 
 
 def shown(

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from derive.model.numerals import exact
 from derive.model.spec import Spec
@@ -14,15 +15,19 @@ from derive.proof.decision import Decision, decide
 from derive.proof.gates import Function, function_of
 from derive.proof.hints import hints
 from derive.proof.margins import Distance, largest_error
-from derive.proof.phrases import Phrase, plain
+from derive.proof.phrases import Phrase, Sentence, plain
 from derive.proof.real import Real
 from derive.proof.refusals import refuse_empty_claims, refuse_symbols
 from derive.proof.rounding import json_number
 from derive.proof.rows import Judgement, Reason, Verdict, claims_of, judge
 from derive.proof.scalar import AtZero
 
+if TYPE_CHECKING:
+    from sympy import Tuple
+
 __all__ = ["Counterexample", "Proof", "refuse_empty_claims", "verify"]
 
+MOST_ROWS_SHOWN = 64
 _MOST_INPUTS_MEASURED = 12
 
 
@@ -110,7 +115,8 @@ class Proof:
         return tuple(hints(self.spec, witness.row, self._budget))
 
     @cached_property
-    def sentence(self) -> Phrase:
+    def sentence(self) -> Sentence:
+        """The verdict, whose first word stands by itself."""
         if self.verdict == "proved":
             return wording.proved(self.spec, self.decision, self.max_error)
         if self.verdict == "refuted":
@@ -135,6 +141,17 @@ class Proof:
             "argument": self.decision.argument,
             "hints": [plain(hint, self.spec) for hint in self.hints],
         }
+
+    def equations(self) -> list["Tuple"]:
+        """Give each row's equations with the numbers put in; of many rows, just the telling one."""
+        from sympy import Tuple
+
+        from derive.symbolic.substitution import row_equations
+
+        rows = [self.decision.witness.row] if self.decision.witness else []
+        if self.claims.row_count <= MOST_ROWS_SHOWN:
+            rows = list(self.claims.rows())
+        return [Tuple(*row_equations(self.spec, row.inputs)) for row in rows]
 
     def __repr__(self) -> str:
         return f"<Proof {self.verdict}>"

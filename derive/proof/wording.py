@@ -11,6 +11,7 @@ from derive.proof.decision import Decision
 from derive.proof.gates import Function
 from derive.proof.phrases import (
     Phrase,
+    Sentence,
     Setting,
     about,
     cut_of,
@@ -33,7 +34,7 @@ _LONGEST_FORMULAS = 200
 _AT_ZERO = Setting("at_zero")
 
 
-def proved(spec: Spec, decision: Decision, error: Real | Fraction | None) -> Phrase:
+def proved(spec: Spec, decision: Decision, error: Real | Fraction | None) -> Sentence:
     claims = claims_of(spec)
     is_exact = error is not None and Real.of(error).sign() == 0
     clauses = _statements(spec, claims, is_exact=is_exact)
@@ -45,10 +46,10 @@ def proved(spec: Spec, decision: Decision, error: Real | Fraction | None) -> Phr
         proviso = ", with ", _AT_ZERO, " low, middle or high"
     every = "the " if claims.row_count <= 2 else "all "
     body = joined(clauses, "; " if len(clauses) > 2 else ", " if closeness else "; ")
-    return "Proved on ", every, rows_covered(claims), proviso, ": ", body, "."
+    return "Proved", " on ", every, rows_covered(claims), proviso, ": ", body, "."
 
 
-def refuted(spec: Spec, decision: Decision, function: Callable[[int], Function | None]) -> Phrase:
+def refuted(spec: Spec, decision: Decision, function: Callable[[int], Function | None]) -> Sentence:
     row = decision.witness
     assert row
     outcome = row.by_case["low"]
@@ -56,14 +57,15 @@ def refuted(spec: Spec, decision: Decision, function: Callable[[int], Function |
     lead, proviso = _lead(spec, decision, "refuted"), _proviso(row)
     failure = _failure(spec, outcome, outcome.fault)
     computed = _computed(spec, outcome.fault.unit, function(outcome.fault.unit))
-    return lead, "at ", row_named(spec, row.row), proviso, ", ", failure, computed, "."
+    return "Refuted", lead, "at ", row_named(spec, row.row), proviso, ", ", failure, computed, "."
 
 
-def undecided(spec: Spec, decision: Decision, time_limit: float) -> Phrase:
+def undecided(spec: Spec, decision: Decision, time_limit: float) -> Sentence:
     row, network = decision.witness, spec.network
     if row is None:
         return (
-            (f"Undecided: the time limit of {time_limit:g} s ran out before all "),
+            "Undecided",
+            (f": the time limit of {time_limit:g} s ran out before all "),
             (rows_covered(claims_of(spec)), " were covered; allow more with "),
             (Setting("--time-limit"), "."),
         )
@@ -71,6 +73,7 @@ def undecided(spec: Spec, decision: Decision, time_limit: float) -> Phrase:
     for outcome in row.outcomes:
         if outcome.fault and outcome.verdict == "undecided":
             return (
+                "Undecided",
                 (lead, "the precision ran out before ", maths(network.nodes[outcome.fault.unit])),
                 " could be placed, which points to an exact tie; move a bias a little.",
             )
@@ -81,19 +84,20 @@ def undecided(spec: Spec, decision: Decision, time_limit: float) -> Phrase:
         sums = ("the sums of ", names, " are") if units[1:] else ("the sum of ", names, " is")
     jumps = " and ".join(sorted({network.layer_of(unit).activation.label for unit in units}))
     return (
+        "Undecided",
         (lead, sums, f" exactly 0, and the answer hangs on the value of the {jumps} there; "),
         ("state it with ", _AT_ZERO, "."),
     )
 
 
 def _lead(spec: Spec, decision: Decision, verdict: Verdict) -> Phrase:
-    """Start a sentence with the verdict and the rows that it covers."""
+    """Say which rows a verdict covers."""
     rows = rows_covered(claims_of(spec))
     if count := sum(row.verdict == verdict for row in decision.judgements):
-        return f"{verdict.capitalize()} on {count:,} of the ", rows, ": "
+        return f" on {count:,} of the ", rows, ": "
     if verdict == "refuted" and not decision.judgements:
-        return "Refuted on at least one of the ", rows, ": "
-    return f"{verdict.capitalize()} for the ", rows, ": "
+        return " on at least one of the ", rows, ": "
+    return " for the ", rows, ": "
 
 
 def _statements(spec: Spec, claims: Claims, *, is_exact: bool) -> list[Phrase]:

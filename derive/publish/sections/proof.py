@@ -1,0 +1,126 @@
+"""The proof: a truth table, each row's working, the verdict, and the worst row."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from derive.model.formula import Defined
+from derive.proof.margins import Distance, least_margin
+from derive.proof.phrases import about, digits_of, equals, maths, relation, row_named, value_of
+from derive.proof.rounding import beside, shown
+from derive.proof.rows import Judgement, judge
+from derive.proof.verify import MOST_ROWS_SHOWN, Proof
+from derive.proof.wording import states_formulas
+from derive.publish.blocks import Math, Working
+from derive.publish.document import Content
+from derive.publish.request import Request
+from derive.publish.sections.truth_table import TruthTable
+from derive.publish.sections.typesetting import sentence
+from derive.publish.sections.workings import chosen_units, worked_units, working
+from derive.symbolic.elision import elided, refuse_too_many, weight_count
+from derive.symbolic.symbols import Symbols
+
+_MOST_TABLE_WEIGHTS = 1_000_000
+"""Rows times weights, beyond which filling in a table would take seconds."""
+_MOST_WORKED_ROWS = 16
+_MOST_WORKED_LINES = 128
+_MOST_FORMULAS = 8
+
+
+def proof(request: Request) -> Mapping[str, object]:
+    result, symbols = request.proof, Symbols(request.spec)
+    rows = _table_rows(request, result)
+    every_row = result.decision.judgements or rows
+    worst = _worst(result, every_row)
+    verdict, *statement = result.sentence
+    return {
+        "table": TruthTable(symbols, rows, chosen_units(request)) if rows else None,
+        "workings": partial(_workings, request, symbols, rows, worst),
+        "meets_jump": any(row.meets_jump for row in rows),
+        "formulas": _formulas(result, symbols),
+        "definitions": _definitions(result, symbols),
+        "argument": result.decision.argument,
+        "verdict": verdict,
+        "statement": sentence(tuple(statement), symbols),
+        "worst": worst and _described(result, symbols, worst),
+        "worst_by": "margin" if every_row else "error" if result.largest_error else "bounds",
+        "hints": [sentence(hint, symbols) for hint in result.hints],
+    }
+
+
+def _table_rows(request: Request, result: Proof) -> Sequence[Judgement]:
+    """Judge every row, if the table is one to print."""
+    spec, count = request.spec, result.claims.row_count
+    if not result.decision.judgements and not result.decision.witness:
+        return ()  # Time ran out.
+    if request.full:
+        refuse_too_many(spec, count)
+    elif count > MOST_ROWS_SHOWN or count * weight_count(spec) > _MOST_TABLE_WEIGHTS:
+        return ()
+    return result.decision.judgements or [judge(spec, row) for row in result.claims.rows()]
+
+
+def _worst(result: Proof, every_row: Sequence[Judgement]) -> Distance | None:
+    """Find the least margin: of all rows, or else on the row that is furthest from the ideal."""
+    if result.verdict != "proved":
+        return None
+    rows = every_row
+    if not rows and result.largest_error:
+        rows = [judge(result.spec, result.largest_error.outcome.row)]
+    elif not rows and result.decision.witness:
+        rows = [result.decision.witness]
+    return least_margin(result.spec.network, result.claims, rows)
+
+
+def _workings(
+    request: Request, symbols: Symbols, rows: Sequence[Judgement], worst: Distance | None
+) -> list[Working]:
+    """Work through every row if they are few, else the one that fails or is the worst."""
+    telling, focus = request.proof.decision.witness, None
+    if worst:
+        telling, focus = judge(request.spec, worst.outcome.row), worst.unit
+    elif telling:
+        focus = next((each.fault.unit for each in telling.outcomes if each.fault), None)
+    units = worked_units(request, focus)
+    are_few = len(rows) <= _MOST_WORKED_ROWS and len(rows) * len(units) <= _MOST_WORKED_LINES
+    if not rows or not (are_few or request.full):
+        rows = [telling] if telling else []
+    return [working(symbols, row, units, full=request.full) for row in rows]
+
+
+def _described(result: Proof, symbols: Symbols, worst: Distance) -> Mapping[str, object]:
+    spec, state, digits = result.spec, worst.outcome.state, digits_of(result.spec)
+    value = value_of(spec, worst.unit, state.values[worst.unit])
+    found = sentence(equals(spec.network.nodes[worst.unit], value), symbols)
+    if worst.limit == "jump":
+        z = shown(state.sums[worst.unit], digits)
+        found = Math(symbols.sum(worst.unit).tex), sentence((" ", maths(relation(z), z)), symbols)
+    low, high = spec.network.ideals(worst.unit)
+    widest = [(high - low) / 2, high - low]
+    return {
+        "row": sentence(row_named(spec, worst.outcome.row), symbols),
+        "found": found,
+        "limit": worst.limit,
+        "margin": sentence(about(beside(worst.size, digits, widest)), symbols),
+    }
+
+
+def _formulas(result: Proof, symbols: Symbols) -> list[tuple[Content, Content] | None]:
+    """List what is claimed of each unit, unless the verdict says it."""
+    claims, nodes = result.claims, result.spec.network.nodes
+    if claims.table or (result.verdict == "proved" and states_formulas(result.spec)):
+        return []
+    pairs = list(zip(claims.units, claims.formulas, strict=True))
+    return [
+        pair
+        and (sentence(maths(nodes[pair[0]]), symbols), sentence(maths(pair[1].formula), symbols))
+        for pair in elided(pairs, _MOST_FORMULAS)
+    ]
+
+
+def _definitions(result: Proof, symbols: Symbols) -> list[tuple[Content, Content] | None]:
+    pairs = list(enumerate(result.claims.definitions))
+    return [
+        pair
+        and (sentence(maths(Defined(pair[0])), symbols), sentence(maths(pair[1].formula), symbols))
+        for pair in elided(pairs, _MOST_FORMULAS)
+    ]
