@@ -33,6 +33,8 @@ class Line:
     symbol: str
     region: Region
     """Where the assumptions and the claim both hold."""
+    allowed: Region
+    """Where the assumptions do."""
     by_row: Mapping[Row, Region]
     """Where the assumptions and each row do."""
     rate: Fraction
@@ -82,7 +84,8 @@ class _Analysis:
             self.budget.tick(number / len(rows), f"solving each row for {self.name}")
             by_row[row] = self._row(row, asked[row], allowed)
         single = {each: self.factored(*f) for each, f in self.forms.items() if len(f) == 1}
-        return Line(self.name, reduce(and_, by_row.values(), allowed), by_row, self.rate, single)
+        region = reduce(and_, by_row.values(), allowed)
+        return Line(self.name, region, allowed, by_row, self.rate, single)
 
     def _assumed(self, assumption: Assumption) -> Region:
         function = self._on(EVERYWHERE, assumption.expression)

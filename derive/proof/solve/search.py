@@ -84,9 +84,7 @@ def _plainness(number: Fraction) -> tuple[bool, bool, int, Fraction]:
     return number <= 0, number.denominator > 1, len(digits), size
 
 
-def _annealed(
-    system: System, share: Fraction, moves: int, budget: Budget
-) -> Iterator[Values]:
+def _annealed(system: System, share: Fraction, moves: int, budget: Budget) -> Iterator[Values]:
     model, network = FloatModel(system), system.spec.network
     layers = (network.layer_of(unit.number) for unit in system.owners.values())
     steps = [share * (SATURATED if saturates(layer) else 1) for layer in layers]

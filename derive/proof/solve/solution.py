@@ -27,9 +27,9 @@ Verdict = Literal["solvable", "impossible", "undecided"]
 Doubt = Literal["at_zero", "time", "irrational", "search"]
 
 _DOUBTS: dict[Doubt, str] = {
-    "at_zero": "no weights work whatever the activation gives at exactly 0; add `at_zero`",
+    "at_zero": "the answer hangs on what the activation gives at exactly 0; add `at_zero`",
     "time": "the time limit ran out before weights were found or ruled out",
-    "irrational": "the conditions leave no rational values that could be checked",
+    "irrational": "no rational values, which alone can be checked, were found to meet the conditions",
     "search": "the search found no weights, which does not show that there are none",
 }
 
@@ -65,13 +65,13 @@ class Solution:
         assert self.spec.claims
         if self.found:
             rows = counted(self.spec.claims.row_count, "row")
-            return f"Solvable: the example is proved on {rows}, which is all that the claim covers."
+            return f"Solvable: the example is proved on the claim's {rows}."
         if self.doubt:
             return f"Undecided: {_DOUBTS[self.doubt]}."
         if not self.contradiction:
             return "Impossible: each value of the symbol that is allowed fails on some row."
         rows = counted(len({each.row for each, _ in self.contradiction.terms} - {None}), "row")
-        return f"Impossible: no weights can meet what the claim asks on {rows}."
+        return f"Impossible: no values of the symbols meet what the claim asks on {rows}."
 
     @property
     def has_inequalities(self) -> bool:

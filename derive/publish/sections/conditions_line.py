@@ -1,0 +1,172 @@
+"""The values of a lone symbol for which each row holds, and for which they all do."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+import sympy
+
+from derive.model.claims import Row
+from derive.proof.rounding import shown
+from derive.proof.solve.conditions import with_exp
+from derive.proof.solve.inequalities import Inequality
+from derive.proof.solve.line import Line
+from derive.proof.solve.region import Interval, Region
+from derive.proof.solve.roots import Point, T, sigmoid
+from derive.proof.solve.system import System
+from derive.publish.blocks import Math
+from derive.publish.sections.conditions_maths import Setter, displayed, inline
+from derive.symbolic.atoms import Chain, Term, Written, product, total
+from derive.symbolic.lines import WIDTH, fits
+from derive.symbolic.measure import width
+from derive.symbolic.printer import latex
+
+Facts = Mapping[str, object]
+
+_MOST_GROUPS = 8
+_WIDEST_END = WIDTH / 3
+
+
+class LineSetter:
+    """Sets a line's points. One that is long, or has no closed form, gets a name."""
+
+    def __init__(self, setter: Setter, system: System, line: Line) -> None:
+        self.setter, self.system, self.line = setter, system, line
+        self.symbol = setter.symbols.symbol(line.symbol)
+        taken = {line.symbol, *(node.name for node in system.spec.network.nodes)}
+        letter = next((letter for letter in "tsuq" if letter not in taken), r"\tau")
+        self.t = Term(letter, letter)
+        self._names: dict[Point, Term] = {}
+
+    def facts(self, *, by_row: bool) -> Facts:
+        groups = self._groups() if by_row else []
+        has_t = any(group["has_t"] for group in groups)
+        answer = self._region(self.line.region)
+        ends = dict.fromkeys(end for each in self.line.region.intervals for end in each.ends)
+        return {
+            "symbol": inline(self.symbol),
+            "substitution": self._substitution() if has_t else None,
+            "groups": groups,
+            "answer": answer,
+            "values": [
+                inline(Chain(self._end(end), self._value(end)))
+                for end in ends
+                if end.rational is None and end not in self._names
+            ],
+            "named": [self._definition(point, name) for point, name in self._names.items()],
+        }
+
+    def _groups(self) -> list[Facts]:
+        """Gather the rows that ask for the same thing, unless there would be too many to read."""
+        asked: dict[Row, list[Inequality]] = {row: [] for row in self.line.by_row}
+        for each in self.system.inequalities:
+            if each.row in asked:
+                asked[each.row].append(each)
+        alike: dict[object, list[Row]] = {}
+        for row, inequalities in asked.items():
+            alike.setdefault(tuple(each.statement for each in inequalities), []).append(row)
+        if len(alike) > _MOST_GROUPS:
+            return []
+        return [self._group(rows, asked[rows[0]]) for rows in alike.values() if asked[rows[0]]]
+
+    def _group(self, rows: Sequence[Row], asked: Sequence[Inequality]) -> Facts:
+        setter, needs, chains = self.setter, [], {}
+        for each in asked:
+            assert each.unit is not None
+            name = setter.compared(each.unit, each.rival)
+            needs.append(inline(setter.relation(name, each.side, setter.bound(each.bound))))
+            chains.setdefault(name, self._chain(name, each))
+        return {
+            "rows": [setter.row(row) for row in rows[:_MOST_GROUPS]],
+            "more_rows": max(len(rows) - _MOST_GROUPS, 0),
+            "needs": needs,
+            "displays": displayed(chains.values()),
+            "has_t": any(chain.has(self.t) for chain in chains.values()),
+            "holds": self._region(self.line.by_row[rows[0]]),
+        }
+
+    def _chain(self, name: sympy.Expr, each: Inequality) -> Chain:
+        plain = Chain(name, self.setter.weight(each.left))
+        if each.bound != 0 or each not in self.line.factored:
+            return plain
+        factored = self._written(self.line.factored[each])
+        longer = Chain(*plain.args, factored)
+        return longer if latex(factored) != latex(plain.args[1]) and fits(longer) else plain
+
+    def _substitution(self) -> Math:
+        exponent = self.setter.times(self.line.rate, self.symbol)
+        return inline(Chain(self.t, sympy.exp(exponent, evaluate=False)))
+
+    def _region(self, region: Region) -> Facts:
+        intervals = region.intervals
+        return {
+            "is_all": intervals == self.line.allowed.intervals,
+            "intervals": [self._interval(each) for each in intervals if each.ends],
+        }
+
+    def _interval(self, interval: Interval) -> str:
+        k = latex(self.symbol)
+        low, high = (end and latex(self._end(end)) for end in (interval.low, interval.high))
+        if interval.low == interval.high:
+            return f"{k} = {low}"
+        if high is None:
+            return rf"{k} \ge {low}" if interval.has_low else f"{k} > {low}"
+        upper = rf"{k} \le {high}" if interval.has_high else f"{k} < {high}"
+        if low is None:
+            return upper
+        return rf"{low} \le {upper}" if interval.has_low else f"{low} < {upper}"
+
+    def _end(self, point: Point) -> sympy.Expr:
+        if point.is_closed_form:
+            written = self._written(point.expression)
+            if width(latex(written)) <= _WIDEST_END:
+                return written
+        index = len(self._names) + 1
+        return self._names.setdefault(
+            point, Term(f"end {index}", f"{{{self.symbol.tex}}}_{{{index}}}")
+        )
+
+    def _definition(self, point: Point, name: Term) -> Facts:
+        exactly = [self._written(point.expression)] if point.is_closed_form else []
+        chain = Chain(name, *exactly, self._value(point))
+        return {"displays": displayed([chain]), "is_closed_form": point.is_closed_form}
+
+    def _value(self, point: Point) -> Written:
+        return Written(shown(point, self.setter.symbols.digits))
+
+    def _written(self, value: sympy.Expr) -> sympy.Expr:
+        """Put an expression in the notation, and its terms in the order that SymPy prints."""
+        if value.is_Rational:
+            return self.setter.number(Fraction(value.p, value.q))
+        if value.is_Symbol:
+            return self.t if value == T else self.symbol
+        if value.is_Add:
+            return total(map(self._written, _ordered_terms(value)))
+        if value.is_Mul:
+            return self._product(value)
+        if value.is_Pow:
+            return sympy.Pow(self._written(value.base), value.exp, evaluate=False)
+        if value.func == sigmoid:
+            return self._sigmoid(value)
+        return value.func(*map(self._written, value.args), evaluate=False) if value.args else value
+
+    def _product(self, value: sympy.Expr) -> sympy.Expr:
+        coefficient, rest = value.as_coeff_Mul()
+        factors = [self._written(factor) for factor in rest.as_ordered_factors()]
+        below = [sympy.Pow(coefficient.q, -1, evaluate=False)] * (coefficient.q > 1)
+        above = self.setter.times(Fraction(abs(coefficient.p)), *below, *factors)
+        return (
+            product(sympy.S.NegativeOne, *sympy.Mul.make_args(above)) if coefficient < 0 else above
+        )
+
+    def _sigmoid(self, value: sympy.Expr) -> sympy.Expr:
+        for layer in self.system.spec.network.layers:
+            if layer.activation.name == "sigmoid":
+                return self.setter.symbols.activation(layer)(self._written(value.args[0]))
+        return self._written(with_exp(value))
+
+
+def _ordered_terms(value: sympy.Expr) -> list[sympy.Expr]:
+    """Order a sum by falling degree, but start with a positive term where there is one."""
+    terms = list(value.as_ordered_terms())
+    first = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
+    return [first, *(term for term in terms if term is not first)]

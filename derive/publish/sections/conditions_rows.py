@@ -1,0 +1,194 @@
+"""Each row's inequality, and the arguments that add inequalities up."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import sympy
+
+from derive.model.polynomial import Weight
+from derive.proof.rounding import shown
+from derive.proof.solve import certificates
+from derive.proof.solve.certificates import Reduction
+from derive.proof.solve.expressions import bound_expression
+from derive.proof.solve.inequalities import Inequality, Logarithm, Side
+from derive.proof.solve.requirements import Reading
+from derive.proof.solve.roots import Point
+from derive.publish.blocks import Inline, Math, Table, TableRow
+from derive.publish.sections.conditions_maths import Setter, constant_of, displayed, inline
+from derive.symbolic.atoms import Chain, Term, Written, total
+from derive.symbolic.lines import WIDTH
+from derive.symbolic.measure import width
+from derive.symbolic.printer import latex
+
+Facts = Mapping[str, object]
+
+_MOST_REASONS = 6
+_COLUMN_GAP = 1.2
+
+
+def label(position: int) -> str:
+    return f"({position + 1})"
+
+
+def rule(setter: Setter, reading: Reading, *, loosely: bool) -> list[Facts]:
+    """Say what true and false ask of a sum, if that is the same for all the claimed units."""
+    layers = {reading.network.nodes[unit].depth for unit in reading.claims.units}
+    if len(layers) > 1:
+        return []
+    unit, found = reading.claims.units[0], []
+    for wanted in (True, False):
+        lenient = replace(reading, at_zero="high" if wanted else "low") if loosely else reading
+        needs = list(lenient.to_read(unit, wanted))
+        if not needs or any(need.bound is None or need.rival is not None for need in needs):
+            return []
+        limits = [
+            inline(setter.relation(setter.any_sum, need.side, setter.bound(need.bound)))
+            for need in needs
+            if need.bound is not None
+        ]
+        found.append(
+            {"ideal": setter.numeral(reading.network.ideals(unit)[wanted]), "limits": limits}
+        )
+    return found
+
+
+def logarithms(setter: Setter, inequalities: Iterable[Inequality]) -> list[Math]:
+    """Give the size of each logarithm that bounds a sum."""
+    bounds = (each.bound for each in inequalities if isinstance(each.bound, Logarithm))
+    sizes = dict.fromkeys(replace(bound, multiple=abs(bound.multiple)) for bound in bounds)
+    return [_valued(setter, setter.bound(size), bound_expression(size)) for size in sizes]
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Numbered inequalities, as a table if they fit one, and else one by one."""
+
+    setter: Setter
+    reading: Reading
+    numbered: Mapping[int, Inequality]
+
+    @property
+    def assumed(self) -> list[Facts]:
+        return [
+            {"label": label(position), "statement": inline(self.setter.inequality(each))}
+            for position, each in self.numbered.items()
+            if each.row is None
+        ]
+
+    @property
+    def entries(self) -> list[Facts]:
+        return [
+            {
+                "label": label(position),
+                "row": self.setter.row(each.row),
+                "displays": displayed([self.setter.inequality(each)]),
+            }
+            for position, each in self.numbered.items()
+            if each.row
+        ]
+
+    def table(self, wanted: str, inequality: str, number: str) -> Table | None:
+        """Lay the rows out under these headings."""
+        inputs = [
+            Math(self.setter.symbols.value(n.number).tex) for n in self.reading.network.inputs
+        ]
+        rows = [self._cells(i, each) for i, each in self.numbered.items() if each.row]
+        header: tuple[Inline, ...] = (*inputs, wanted, inequality, number)
+        columns = zip(header, *rows, strict=True)
+        if sum(max(map(_width, column)) + _COLUMN_GAP for column in columns) > WIDTH:
+            return None
+        align = ("center",) * (len(inputs) + 1) + ("left", "right")
+        return Table(header, tuple(map(TableRow, rows)), align)  # type: ignore[arg-type]
+
+    def _cells(self, position: int, each: Inequality) -> tuple[Inline, ...]:
+        assert each.row
+        inputs = (Math(self.setter.numeral(x).latex) for x in each.row.inputs)
+        return (*inputs, self._wanted(each), inline(self.setter.inequality(each)), label(position))
+
+    def _wanted(self, each: Inequality) -> Math:
+        assert each.row and each.unit is not None
+        claims, symbols = self.reading.claims, self.setter.symbols
+        name = symbols.value(each.unit).tex
+        if each.rival is not None and claims.argmax and each.bound == 0:
+            return Math(f"{name} > {symbols.value(each.rival).tex}")
+        wanted = each.row.wanted[claims.units.index(each.unit)]
+        ideal = self.setter.numeral(self.reading.network.ideals(each.unit)[wanted]).latex
+        return Math(rf"{name} \colon {ideal}" if claims.units[1:] else ideal)
+
+
+def reasons(setter: Setter, system: Sequence[Inequality], reduction: Reduction) -> list[Facts]:
+    """Show how each dropped inequality is a sum of kept ones, unless there are many."""
+    if len(reduction.reasons) > _MOST_REASONS:
+        return []
+    found: list[Facts] = []
+    for position, certificate in reduction.reasons.items():
+        dropped, sign = system[position], system[position].side.sign
+        parts = [(m * sign * system[i].side.sign, system[i].left) for i, m in certificate.items()]
+        parts.sort(key=lambda part: part[0] < 0)
+        rest = dropped.left - certificates.total(system, certificate) * Fraction(sign)
+        terms = [_multiple(setter, factor, left) for factor, left in parts]
+        identity = Chain(
+            setter.weight(dropped.left), total(terms + [setter.weight(rest)] * bool(rest))
+        )
+        is_plain = not parts or (len(parts) == 1 and parts[0][0] == 1 and not rest)
+        found.append(
+            {
+                "label": label(position),
+                "from": [label(i) for i in certificate],
+                "repeats": any(system[i].statement == dropped.statement for i in certificate),
+                "displays": [] if is_plain else displayed([identity]),
+            }
+        )
+    return found
+
+
+def additions(setter: Setter, terms: Sequence[tuple[Inequality, Fraction]]) -> list[Facts]:
+    """Add up the inequalities that say "above", and those that say "below"."""
+    groups = [
+        {i: term for i, term in enumerate(terms) if term[0].side.sign == sign} for sign in (1, -1)
+    ]
+    return [_added(setter, group) for group in groups if group]
+
+
+def _added(setter: Setter, group: Mapping[int, tuple[Inequality, Fraction]]) -> Facts:
+    terms = list(group.values())
+    left: Weight = sum((each.left * m for each, m in terms), Fraction(0))
+    constant, multiples = -constant_of(left), defaultdict[Fraction, Fraction](Fraction)
+    for each, multiplier in terms:
+        if isinstance(each.bound, Fraction):
+            constant += multiplier * each.bound
+        else:
+            multiples[each.bound.argument] += multiplier * each.bound.multiple
+    logs = [Logarithm(argument, m) for argument, m in multiples.items() if m]
+    bounds = [*logs, constant] if constant or not logs else logs
+    right = total(map(setter.bound, bounds))
+    side = Side(terms[0][0].side.sign, any(each.side.strict for each, _ in terms))
+    value = sympy.Add(*map(bound_expression, bounds))
+    return {
+        "parts": [
+            {"label": label(i), "times": None if m == 1 else setter.numeral(m)}
+            for i, (_, m) in group.items()
+        ],
+        "displays": displayed(
+            [setter.relation(setter.gathered(left - constant_of(left)), side, right)]
+        ),
+        "sizes": [_valued(setter, right, value)] if logs else [],
+    }
+
+
+def _multiple(setter: Setter, factor: Fraction, left: Weight) -> sympy.Expr:
+    """Set a multiple of a left-hand side, in brackets even if the factor is 1."""
+    written = setter.weight(left)
+    if factor == 1 and written.is_Add:
+        return Term("bracket", f"({latex(written)})")
+    return setter.times(factor, written)
+
+
+def _valued(setter: Setter, written: sympy.Expr, value: sympy.Expr) -> Math:
+    return inline(Chain(written, Written(shown(Point(value), setter.symbols.digits))))
+
+
+def _width(cell: Inline) -> float:
+    return width(cell.latex) if isinstance(cell, Math) else len(cell) / 2
