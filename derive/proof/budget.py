@@ -23,10 +23,13 @@ class Budget:
     def remaining(self) -> float:
         return max(0.0, self._deadline - time.monotonic())
 
-    def tick(self, fraction_done: float, what: str) -> None:
-        """Report progress, or raise `OutOfTime`."""
+    def check(self) -> None:
         if time.monotonic() >= self._deadline:
             raise OutOfTime
+
+    def tick(self, fraction_done: float, what: str) -> None:
+        """Report progress, or raise `OutOfTime`."""
+        self.check()
         if self._progress:
             self._progress(fraction_done, what)
 

@@ -30,30 +30,30 @@ class Decision:
 def decide(spec: Spec, budget: Budget, *, brief: bool = False) -> Decision:
     """Decide a spec's claim. With `brief`, stop at the first row that refutes it."""
     try:
-        if suits_scalar_pass(spec):
+        if _suits_scalar_pass(spec):
             return _row_by_row(spec, budget, brief=brief)
         return _all_at_once(spec, budget)
     except OutOfTime:
         return Decision("undecided")
 
 
-def suits_scalar_pass(spec: Spec) -> bool:
+def _suits_scalar_pass(spec: Spec) -> bool:
     cost = sum(len(unit.sources) + _WEIGHTS_PER_UNIT for unit in spec.network.units)
     return claims_of(spec).row_count * cost <= _AFFORDABLE
 
 
-def judged(spec: Spec, budget: Budget) -> Iterator[Judgement]:
+def _judged(spec: Spec, budget: Budget) -> Iterator[Judgement]:
     claims = claims_of(spec)
     count = claims.row_count
     for done, row in enumerate(claims.rows()):
         budget.tick(done / count, "checking rows")
-        yield judge(spec, row)
+        yield judge(spec, row, budget)
 
 
 def _row_by_row(spec: Spec, budget: Budget, *, brief: bool) -> Decision:
     seen: list[Judgement] = []
     try:
-        for judgement in judged(spec, budget):
+        for judgement in _judged(spec, budget):
             if brief and judgement.verdict == "refuted":
                 return Decision("refuted", judgement)
             seen.append(judgement)
@@ -86,6 +86,6 @@ def _failing(judgements: Sequence[Judgement]) -> Judgement | None:
 def _all_at_once(spec: Spec, budget: Budget) -> Decision:
     from derive.proof.wide import decide as wide
 
-    finding = wide.decide(spec, lambda case, row: judge(case, row).verdict, budget)
+    finding = wide.decide(spec, budget)
     witness = judge(spec, finding.row)
     return Decision(finding.verdict, witness, (), finding.argument, finding.error_bound)

@@ -53,7 +53,8 @@ def _readings(spec: Spec) -> Iterator[Iterator[Reading]]:
 
 def _other_coding(spec: Spec) -> Iterator[Reading]:
     network, claims = spec.network, claims_of(spec)
-    if claims.formulas and claims.values == network.coding and not compares(claims):
+    rows_follow_coding = claims.formulas and "domain" not in spec.places
+    if rows_follow_coding and not compares(claims):
         coding = PLUS_MINUS if network.coding == ZERO_ONE else ZERO_ONE
         other = replace(
             spec, network=replace(network, coding=coding), claims=replace(claims, values=coding)

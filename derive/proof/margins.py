@@ -1,6 +1,6 @@
 """How well a claim holds: the largest error, and the row with the least to spare."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Literal
@@ -28,14 +28,14 @@ def largest_error(network: Network, claims: Claims, rows: Iterable[Judgement]) -
     """Return the largest |value − ideal|, under any `at_zero`."""
     outcomes = (outcome for row in rows for outcome in row.outcomes)
     errors = (error for outcome in outcomes for error in _errors(network, claims, outcome))
-    return _extreme(errors, exceeds)
+    return reduce(_larger, errors)
 
 
 def least_margin(network: Network, claims: Claims, rows: Iterable[Judgement]) -> Distance:
     """Return the closest call among rows that hold."""
     outcomes = (outcome for row in rows for outcome in row.outcomes)
     margins = (margin for outcome in outcomes for margin in _margins(network, claims, outcome))
-    return _extreme(margins, lambda one, other: exceeds(other, one))
+    return reduce(lambda least, other: other if exceeds(least.size, other.size) else least, margins)
 
 
 def _errors(network: Network, claims: Claims, outcome: Outcome) -> Iterator[Distance]:
@@ -71,5 +71,10 @@ def _magnitude(value: Real) -> Real:
     return relu(value) * 2 - value
 
 
-def _extreme(distances: Iterable[Distance], beats: Callable[[Real, Real], bool]) -> Distance:
-    return reduce(lambda best, other: other if beats(other.size, best.size) else best, distances)
+def _larger(one: Distance, other: Distance) -> Distance:
+    if exceeds(one.size, other.size):
+        return one
+    side = (other.size - one.size).sign()
+    if side is None:  # The size must still enclose both, as a bound is printed from it.
+        return replace(one, size=one.size + relu(other.size - one.size))
+    return other if side > 0 else one

@@ -159,6 +159,8 @@ def rows_covered(claims: Claims) -> Phrase:
     count: Phrase = counted(min(claims.row_count, _MOST_ROWS_COUNTED), "row")
     if claims.row_count > _MOST_ROWS_COUNTED:
         count = maths(Power(len(claims.values), claims.input_count)), " rows"
+    if claims.row_count == 1:
+        count = "one row"
     if claims.table:
         return count, " of the table"
     if claims.values == ZERO_ONE:

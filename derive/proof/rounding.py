@@ -17,6 +17,8 @@ _JSON_LONGEST_EXACT = 30
 _MOST_DIGITS_TO_PART = 16
 _LONGEST_RUN = 6
 _LARGEST_EXPONENT = 10**9
+_ALL_BUT_ZERO = Numeral("0", exact=False)
+_UNKNOWN = Numeral("?", exact=False)
 
 
 class Enclosable(Protocol):
@@ -80,7 +82,7 @@ def shown(
     So 0.9999546 is 0.999955 rather than 1.00. Closer than 16 digits can show, it is cut off.
     """
     numeral = _rounded(value, digits, direction)
-    if numeral.exact or numeral.exponent or direction != "nearest":
+    if numeral.exact or numeral.exponent or numeral == _UNKNOWN or direction != "nearest":
         return numeral
     landmark = Fraction(numeral.mantissa)
     if landmark not in landmarks:
@@ -102,9 +104,9 @@ def beside(value: Real, digits: int, landmarks: Sequence[Fraction]) -> Numeral:
 
 
 def json_number(value: Value, direction: Direction = "nearest") -> str | None:
-    """Write a number for Python's `Fraction` to read; None if it is too large or too small."""
+    """Write a number for Python's `Fraction` to read; None if it is too large, too small or unknown."""
     numeral = _rounded(value, _JSON_DIGITS, direction)
-    if numeral.exponent not in _JSON_EXPONENTS or numeral == Numeral("0", exact=False):
+    if numeral.exponent not in _JSON_EXPONENTS or numeral in (_ALL_BUT_ZERO, _UNKNOWN):
         return None
     rational = value if isinstance(value, Fraction) else value.rational
     if rational is not None and not numeral.exact and rational.denominator < 10**_JSON_DIGITS:
@@ -132,10 +134,12 @@ def _rounded(value: Value, digits: int, direction: Direction) -> Numeral:
 
 def _at_the_limit(ball: arb, digits: int, direction: Direction) -> Numeral:
     """Do what can be done with a ball that no precision shrinks enough. A bound stays a bound."""
+    if direction == "nearest" and ball.rel_accuracy_bits() < PRECISIONS[1]:
+        return _ALL_BUT_ZERO if abs(ball) < arb(2) ** -PRECISIONS[1] else _UNKNOWN
     with ctx.workprec(PRECISIONS[-1]):
         point = {"up": ball.upper, "down": ball.lower, "nearest": ball.mid}[direction]()
-    if point.is_zero() or not point.is_finite() or (direction == "nearest" and ball.contains(0)):
-        return Numeral("0", exact=False)
+    if not point.is_finite() or point.is_zero():
+        return _ALL_BUT_ZERO if point.is_zero() else _UNKNOWN
     low, high, shift = _ends(point, PRECISIONS[-1])
     end = rounded(high if direction == "up" else low, digits, direction)
     return _numeral(_padded(end, digits), shift, direction)

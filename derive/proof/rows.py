@@ -8,6 +8,7 @@ from derive.errors import SpecError
 from derive.model.claims import Claims, Row
 from derive.model.network import Network
 from derive.model.spec import Spec
+from derive.proof.budget import Budget
 from derive.proof.real import Real
 from derive.proof.scalar import AT_ZERO, AtZero, Pass, run
 
@@ -81,12 +82,12 @@ def claims_of(spec: Spec) -> Claims:
     return spec.claims
 
 
-def judge(spec: Spec, row: Row) -> Judgement:
+def judge(spec: Spec, row: Row, budget: Budget | None = None) -> Judgement:
     """Decide one row of a spec's claim exactly, under each `at_zero` that could matter."""
     network, claims = spec.network, claims_of(spec)
 
     def outcome(case: AtZero) -> Outcome:
-        state = run(network, row.inputs, case)
+        state = run(network, row.inputs, case, budget)
         faults = _faults(network, claims, row, state)
         return Outcome(row, state, min(faults, key=lambda fault: fault.rank, default=None))
 

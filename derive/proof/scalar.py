@@ -8,6 +8,7 @@ from typing import Literal, cast
 from derive.model.network import Layer, Network
 from derive.model.weights import Numbers
 from derive.proof import functions
+from derive.proof.budget import Budget
 from derive.proof.real import Operands, Real
 
 AtZero = Literal["low", "middle", "high"]
@@ -40,12 +41,19 @@ class Pass:
     """The units that took an unknown `at_zero`. Without any, all three give this same pass."""
 
 
-def run(network: Network, inputs: Sequence[Fraction], at_zero: AtZero | None = None) -> Pass:
+def run(
+    network: Network,
+    inputs: Sequence[Fraction],
+    at_zero: AtZero | None = None,
+    budget: Budget | None = None,
+) -> Pass:
     """Pass one row through a numeric network. `at_zero` serves the layers that state none."""
     values = [Real(x.numerator, {}, x.denominator) for x in inputs]
     sums = values.copy()
     on_jump: list[int] = []
     for layer in network.layers:
+        if budget:
+            budget.check()
         layer_sums = list(_sums(layer, values))
         if is_open(layer):
             on_jump += (len(sums) + i for i, z in enumerate(layer_sums) if z == functions.ZERO)

@@ -83,7 +83,9 @@ class Proof:
     def largest_error(self) -> Distance | None:
         """The true figure, where there are few enough inputs and time enough to find it."""
         is_within_reach = self.claims.table or self.claims.input_count <= _MOST_INPUTS_MEASURED
-        if self.decision.judgements or (is_within_reach and not self._brief):
+        if self.decision.judgements or (
+            is_within_reach and self.decision.witness and not self._brief
+        ):
             with suppress(OutOfTime):
                 return largest_error(self.spec.network, self.claims, self._worst_candidates())
         return None
@@ -169,7 +171,7 @@ class Proof:
 
         for row in worst_rows(self.spec, self._budget):
             self._budget.tick(1, "measuring the worst rows")
-            yield judge(self.spec, row)
+            yield judge(self.spec, row, self._budget)
 
 
 def verify(spec: Spec, budget: Budget | None = None, *, brief: bool = False) -> Proof:

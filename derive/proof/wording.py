@@ -31,6 +31,7 @@ from derive.proof.scalar import is_open
 
 _MOST_UNITS = 6
 _LONGEST_FORMULAS = 200
+_TOLERANCE_DIGITS = 15
 _AT_ZERO = Setting("at_zero")
 
 
@@ -38,14 +39,15 @@ def proved(spec: Spec, decision: Decision, error: Real | Fraction | None) -> Sen
     claims = claims_of(spec)
     is_exact = error is not None and Real.of(error).sign() == 0
     clauses = _statements(spec, claims, is_exact=is_exact)
-    if closeness := _closeness(spec, claims, error):
+    says_both_values = is_exact and claims.table and len(claims.units) == 1 and not claims.argmax
+    if closeness := () if says_both_values else _closeness(spec, claims, error):
         clauses.append(("and ", closeness))
     may_jump = not decision.judgements and any(map(is_open, spec.network.layers))
     proviso: Phrase = ()
     if may_jump or any(row.meets_jump for row in decision.judgements):
         proviso = ", with ", _AT_ZERO, " low, middle or high"
     every = "the " if claims.row_count <= 2 else "all "
-    body = joined(clauses, "; " if len(clauses) > 2 else ", " if closeness else "; ")
+    body = joined(clauses, ", " if closeness and len(clauses) == 2 else "; ")
     return "Proved", " on ", every, rows_covered(claims), proviso, ": ", body, "."
 
 
@@ -77,11 +79,15 @@ def undecided(spec: Spec, decision: Decision, time_limit: float) -> Sentence:
                 (lead, "the precision ran out before ", maths(network.nodes[outcome.fault.unit])),
                 " could be placed, which points to an exact tie; move a bias a little.",
             )
-    units = row.by_case["low"].state.on_jump
-    sums: Phrase = "several sums are"
+    units = sorted(set.intersection(*(set(each.state.on_jump) for each in row.outcomes)))
+    sums: Phrase = "several weighted sums are"
     if len(units) <= _MOST_UNITS:
         names = joined((maths(network.nodes[unit]) for unit in units), ", ")
-        sums = ("the sums of ", names, " are") if units[1:] else ("the sum of ", names, " is")
+        sums = (
+            ("the weighted sums for ", names, " are")
+            if units[1:]
+            else ("the weighted sum for ", names, " is")
+        )
     jumps = " and ".join(sorted({network.layer_of(unit).activation.label for unit in units}))
     return (
         "Undecided",
@@ -93,6 +99,8 @@ def undecided(spec: Spec, decision: Decision, time_limit: float) -> Sentence:
 def _lead(spec: Spec, decision: Decision, verdict: Verdict) -> Phrase:
     """Say which rows a verdict covers."""
     rows = rows_covered(claims_of(spec))
+    if claims_of(spec).row_count == 1:
+        return " on the ", rows, ": "
     if count := sum(row.verdict == verdict for row in decision.judgements):
         return f" on {count:,} of the ", rows, ": "
     if verdict == "refuted" and not decision.judgements:
@@ -152,7 +160,7 @@ def _closeness(spec: Spec, claims: Claims, error: Real | Fraction | None) -> Phr
     if tolerance is None:
         assert error is not None
         return subject, " is within ", maths(shown(error, digits_of(spec), "up")), " of ", ideal
-    allowed = about(given(tolerance, digits_of(spec)))
+    allowed = about(given(tolerance, _TOLERANCE_DIGITS))
     roomy = tolerance * (1 - Fraction(10, 10 ** digits_of(spec)))
     if error is None or not exceeds(Real.of(roomy), Real.of(error)):
         return subject, " is within the tolerance (", allowed, ") of ", ideal
@@ -184,7 +192,7 @@ def _failure(spec: Spec, outcome: Outcome, fault: Fault) -> Phrase:
         excess = shown(off * (off.sign() or 1) - tolerance, digits_of(spec))
         return (
             (found, " is further from ", maths(exact(network.ideals(fault.unit)[fault.expected]))),
-            (" than the tolerance (", about(given(tolerance, digits_of(spec))), ") allows, by "),
+            (" than the tolerance (", about(given(tolerance, _TOLERANCE_DIGITS)), ") allows, by "),
             about(excess),
         )
     wanted = maths(node, ">" if fault.expected else "<", cut_of(network, fault.unit))
@@ -200,11 +208,12 @@ def _failure(spec: Spec, outcome: Outcome, fault: Fault) -> Phrase:
 def _computed(spec: Spec, unit: int, function: Function | None) -> Phrase:
     if function is None:
         return ()
-    node = maths(spec.network.nodes[unit])
+    lead = "; ", "tolerance aside, " * (claims_of(spec).tolerance is not None)
+    subject = lead, maths(spec.network.nodes[unit])
     if isinstance(function.formula, Constant):
-        return "; ", node, f" reads {str(function.formula.value).lower()} on every row"
+        return subject, f" reads {str(function.formula.value).lower()} on every row"
     if function.name and len(spec.network.inputs) > 2:
-        return "; ", node, f" computes the {function.name} of the inputs"
+        return subject, f" computes the {function.name} of the inputs"
     if function.name:
-        return "; ", node, f" computes {function.name}, ", maths(function.formula)
-    return "; ", node, " computes ", maths(function.formula)
+        return subject, f" computes {function.name}, that is ", maths(function.formula)
+    return subject, " computes ", maths(function.formula)
