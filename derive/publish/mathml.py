@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from html import unescape
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 from math_core import LatexError, LatexToMathML
@@ -25,6 +26,13 @@ _TEXT_WITH_MATHS = re.compile(r"\\text\{((?:[^{}$\\]|\\.)*)\$([^$]+)\$")
 _HTML_ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;)[A-Za-z]+;")
 _ROW_SPACING = re.compile(r"(?<=\\\\)\[ *-?[\d.]+ *[a-z]{2} *\]")
 _STAND_INS = {"split": "aligned", "smallmatrix": "matrix", "flalign": "align"}
+_OPERATOR = re.compile(r"\\DeclareMathOperator\*?\{(\\[A-Za-z]+)\}\{([^{}]*)\}")
+_NUMBERED = re.compile(r"\\begin\{(?:equation|align|gather|multline)\*?\}")
+_NESTED = re.compile(r"\\begin\{.*\\end\{|\\substack\{.*\}", re.DOTALL)
+_TAG = re.compile(r"\\tag\*?\{[^{}]*\}")
+_UNKNOWN_LABEL = re.compile(r'<a href="#([^"]*)">\(?\?\?')
+# math-core sets these three as a typesetter would, but in a name they are meant as typed.
+_AS_TYPED = str.maketrans("˜ˆ”", '~^"')
 _FAULT = re.compile(r"(?:(input|macro)(\d+):)?\d+: (.*?)\.?", re.DOTALL)
 
 
@@ -51,6 +59,8 @@ def markup(math: Math, *, terms: bool = False) -> str:
         raise SpecError(
             _unreadable(math.latex, error), hint="check the symbols that `notation` gives"
         ) from None
+    if "<mtext>" in converted:
+        converted = re.sub("<mtext>[^<]*", lambda text: text[0].translate(_AS_TYPED), converted)
     return _COLOUR.sub(labelled, converted) if terms else converted
 
 
@@ -78,6 +88,14 @@ def typeset(
     return [Math(m.latex, m.display, typed) for m, typed in zip(formulas, converted, strict=True)]
 
 
+def refuse_unknown_labels(formulas: Sequence[Math], locate: Callable[[str], Place]) -> None:
+    for math in formulas:
+        if label := _UNKNOWN_LABEL.search(math.typed or ""):
+            hint = "put its \\label in a numbered `equation` or `align` on this page"
+            cause = f"no equation is labelled `{unquote(label[1])}`"
+            raise SpecError(cause, locate(math.latex), hint)
+
+
 def _supported(math: Math) -> str:
     """Reword what amsmath has and math-core lacks."""
     latex = re.sub(
@@ -85,6 +103,12 @@ def _supported(math: Math) -> str:
         lambda match: match[1] + _STAND_INS.get(match[2], match[2]),
         _ROW_SPACING.sub("", math.latex),
     )
+    latex = _OPERATOR.sub(r"\\def\1{\\operatorname{\2}}", latex)
+    if math.display and not _NUMBERED.search(latex):
+        if "\\\\" in _NESTED.sub("", latex):
+            latex = f"\\begin{{gathered}}{latex}\n\\end{{gathered}}"
+        if tag := _TAG.search(latex):
+            latex = f"\\begin{{equation}}{latex.replace(tag[0], '')}\n{tag[0]}\\end{{equation}}"
     while (reworded := _TEXT_WITH_MATHS.sub(r"\\text{\1}{\2}\\text{", latex)) != latex:
         latex = reworded
     return latex

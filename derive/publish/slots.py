@@ -19,7 +19,7 @@ _MASK = _HARMLESS | {ord(char): chr(_PRIVATE + ord(char)) for char in _ACTIVE}
 _UNMASK = {_PRIVATE + ord(char): char for char in _ACTIVE}
 
 SLOT = re.compile(f"{_OPEN}([0-9]+){_CLOSE}")
-FORMULA = re.compile(r'<span data-formula="(?P<formula>[^"]*)">[^<]*</span>')
+FORMULA = re.compile(r'<span data-formula="(?P<formula>[^"]*)">(?P<text>[^<]*)</span>')
 
 
 def slot(number: int) -> str:

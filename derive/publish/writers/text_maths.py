@@ -1,4 +1,4 @@
-"""MathML as Unicode: scripts raised and lowered where there are letters for it, matrices in rows."""
+"""MathML as Unicode: scripts raised and lowered where there are letters for it, tall matrices."""
 
 import re
 import unicodedata

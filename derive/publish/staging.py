@@ -1,0 +1,67 @@
+"""Building a site out of the way, so that a failed build leaves the last good one as it was."""
+
+import shutil
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from derive.errors import Place, SpecError
+
+_PREFIX = ".derive-build-"
+
+
+class Stage:
+    """A hidden folder within the site's own, which may be a link or a mount and so must stay."""
+
+    def __init__(self, site: Path) -> None:
+        self.site = site
+        self._created = [folder for folder in (site, *site.parents) if not folder.exists()]
+        try:
+            _refuse_other_folders(site)
+            site.mkdir(parents=True, exist_ok=True)
+            self._hidden = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=site))
+        except OSError as error:
+            cause = f"a site cannot be built here: {error.strerror}"
+            raise SpecError(cause, Place(str(site)), "choose another folder, with -d") from None
+        self.folder = self._hidden / "new"
+        self.folder.mkdir()
+
+    def publish(self) -> None:
+        """Put the new site in place of the old. Hidden files, such as .git, stay."""
+        old = self._hidden / "old"
+        old.mkdir()
+        new = list(self.folder.iterdir())
+        replaced = {*_visible(self.site), *(self.site / entry.name for entry in new)}
+        moves = [(entry, old / entry.name) for entry in replaced if entry.exists()]
+        moves += [(entry, self.site / entry.name) for entry in new]
+        done = 0
+        try:
+            for source, target in moves:
+                source.rename(target)
+                done += 1
+        except BaseException:
+            for source, target in reversed(moves[:done]):
+                target.rename(source)
+            raise
+        finally:
+            self.discard()
+
+    def discard(self) -> None:
+        shutil.rmtree(self._hidden, ignore_errors=True)
+        for folder in self._created:
+            with suppress(OSError):
+                folder.rmdir()
+
+
+def _visible(folder: Path) -> list[Path]:
+    return [entry for entry in folder.iterdir() if not entry.name.startswith(".")]
+
+
+def _refuse_other_folders(site: Path) -> None:
+    if not site.exists() or not _visible(site):
+        return
+    pages = filter(Path.is_file, (site / "404.html", site / "index.html"))
+    is_from_mkdocs = any(b"mkdocs" in page.read_bytes().lower() for page in pages)
+    if not (is_from_mkdocs and (site / "sitemap.xml.gz").is_file()):
+        cause = "this folder holds files that are not a built site, and a build would delete them"
+        raise SpecError(cause, Place(str(site)), "build into a new or empty folder, with -d")

@@ -1,0 +1,171 @@
+"""A document as HTML: a block for the site, or a whole page in one file."""
+
+import json
+import mimetypes
+import re
+from base64 import b64encode
+from html import escape
+from pathlib import Path
+
+from derive.figures.svg import svg
+from derive.model.markup import strip_terms
+from derive.publish import blocks, document, mathml
+from derive.publish.document import Content, Document
+from derive.publish.templating import environment, locate
+from derive.publish.writers.base import Writer
+
+STYLE_SHEETS = ("derive.css", "figures.css")
+SCRIPTS = ("linked.js", "playground.js", "formulas.js")
+
+_TAGS = {
+    "emphasis": "em",
+    "strong": "strong",
+    "code": "code",
+    "deleted": "del",
+    "underlined": "u",
+    "marked": "mark",
+    "sub": "sub",
+    "sup": "sup",
+}
+# MathML never breaks a line, so inline maths with more symbols than this may have to scroll.
+_MOST_SYMBOLS_INLINE = 24
+
+
+def fragment(content: Content) -> str:
+    return _HtmlWriter().write(content)
+
+
+def standalone(doc: Document) -> str:
+    """Write a page that needs no other file."""
+
+    def asset(name: str) -> str:
+        return locate(f"assets/{name}", doc.templates).read_text(encoding="utf-8")
+
+    def embedded(url: re.Match[str]) -> str:
+        return f'url("{data_uri(locate(f"assets/{url[1]}", doc.templates))}")'
+
+    writer = _HtmlWriter()
+    styles = "\n".join(map(asset, ("handout.css", *STYLE_SHEETS)))
+    template = environment(doc.templates).get_template("html/handout.html.jinja")
+    return template.render(
+        doc=doc,
+        body=writer.write(doc.content),
+        notes=writer.notes,
+        styles=re.sub(r'url\("(fonts/[^"]+)"\)', embedded, styles),
+        scripts=[asset(name) for name in SCRIPTS],
+    )
+
+
+def data_uri(path: Path, data: bytes | None = None) -> str:
+    kind = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
+    return f"data:{kind};base64,{b64encode(data or path.read_bytes()).decode()}"
+
+
+def _tag(name: str, inner: str, attributes: dict[str, str | None] | None = None) -> str:
+    given = (attributes or {}).items()
+    written = "".join(f' {key}="{escape(value)}"' for key, value in given if value is not None)
+    return f"<{name}{written}>" + ("" if name == "img" else f"{inner}</{name}>")
+
+
+class _HtmlWriter(Writer):
+    def __init__(self) -> None:
+        self.notes: list[str] = []
+
+    def text(self, text: str) -> str:
+        return escape(text, quote=False)
+
+    def styled(self, node: document.Styled) -> str:
+        return _tag(_TAGS[node.style], self.write(node.content))
+
+    def link(self, node: document.Link) -> str:
+        return _tag("a", self.write(node.content), {"href": node.target})
+
+    def image(self, node: document.Image) -> str:
+        style = f"width: {node.width:.0%}" if node.width else None
+        return _tag("img", "", {"src": data_uri(node.path), "alt": node.alt, "style": style})
+
+    def footnote(self, node: document.Footnote) -> str:
+        self.notes.append(self.write(node.content))
+        number = len(self.notes)
+        link = _tag("a", str(number), {"href": f"#note:{number}", "id": f"mark:{number}"})
+        return _tag("sup", link)
+
+    def line_break(self, node: document.LineBreak) -> str:
+        return "<br>"
+
+    def paragraph(self, node: document.Paragraph) -> str:
+        return _tag("p", self.write(node.content))
+
+    def heading(self, node: document.Heading) -> str:
+        return _tag(f"h{node.level}", self.write(node.content), {"id": node.anchor})
+
+    def items(self, node: document.Items) -> str:
+        items = "".join(_tag("li", self.write(item)) for item in node.items)
+        if node.start is None:
+            return _tag("ul", items)
+        return _tag("ol", items, {"start": str(node.start)})
+
+    def definitions(self, node: document.Definitions) -> str:
+        entries = (_tag("dt", self.write(t)) + _tag("dd", self.write(d)) for t, d in node.entries)
+        return _tag("dl", "".join(entries))
+
+    def quote(self, node: document.Quote) -> str:
+        return _tag("blockquote", self.write(node.content))
+
+    def admonition(self, node: document.Admonition) -> str:
+        title, body = self.write(node.title), self.write(node.content)
+        if node.folded:
+            return _tag("details", _tag("summary", title) + body, {"class": node.kind})
+        head = _tag("p", title, {"class": "admonition-title"}) if title else ""
+        return _tag("div", head + body, {"class": f"admonition {node.kind}"})
+
+    def rule(self, node: document.Rule) -> str:
+        return "<hr>"
+
+    def generated(self, node: document.Generated) -> str:
+        return _tag("div", self.write(node.content), {"class": "derive"})
+
+    def math(self, node: blocks.Math) -> str:
+        markup = mathml.markup(node, terms=True)
+        latex = strip_terms(node.latex)
+        if node.display:
+            scroller = _tag("span", markup, {"class": "derive-scroll"})
+            return _tag("span", scroller, {"class": "derive-display", "data-latex": latex})
+        is_long = len(re.sub("<[^>]*>", "", markup)) > _MOST_SYMBOLS_INLINE
+        kind = "derive-inline" + " derive-scroll" * is_long
+        return _tag("span", markup, {"class": kind, "data-latex": latex})
+
+    def figure(self, node: blocks.Figure) -> str:
+        caption = _tag("figcaption", self.write(node.caption)) if node.caption else ""
+        return _tag("figure", svg(node.drawing, inline=True) + caption, {"class": "derive-figure"})
+
+    def table(self, node: blocks.Table) -> str:
+        def cells(tag: str, contents: tuple[Content, ...]) -> str:
+            return "".join(
+                _tag(tag if content else "td", self.write(content), {"class": align})
+                for content, align in zip(contents, node.align, strict=True)
+            )
+
+        def row(row: blocks.TableRow) -> str:
+            values = json.dumps(dict(row.values), ensure_ascii=False) if row.values else None
+            marked = "marked" if row.marked else None
+            hooks = {"data-row": row.key, "data-values": values, "class": marked}
+            return _tag("tr", cells("td", row.cells), hooks)
+
+        head = _tag("thead", _tag("tr", cells("th", node.header))) if any(node.header) else ""
+        body = _tag("tbody", "".join(map(row, node.rows)))
+        table = _tag("table", head + body, {"class": "derive-table"})
+        return _tag("div", table, {"class": "derive-scroll"})
+
+    def working(self, node: blocks.Working) -> str:
+        label = _tag("p", self.write(node.label))
+        steps = self.write(tuple(blocks.Math(step.latex, display=True) for step in node.steps))
+        return _tag("div", label + steps, {"class": "derive-working", "data-row": node.key})
+
+    def code(self, node: blocks.Code) -> str:
+        language = f"language-{node.language}" if node.language else None
+        return _tag("pre", _tag("code", self.text(node.text), {"class": language}))
+
+    def playground(self, node: blocks.Playground) -> str:
+        data = json.dumps(dict(node.data), ensure_ascii=False)
+        return _tag("div", "", {"class": "derive-playground", "data-playground": data})

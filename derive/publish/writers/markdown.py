@@ -1,0 +1,174 @@
+"""A document as Markdown that GitHub, Jupyter, Pandoc and MkDocs all read alike."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from textwrap import indent
+from urllib.parse import quote
+
+from derive.figures.svg import svg
+from derive.model.markup import strip_terms
+from derive.publish import blocks, document
+from derive.publish.document import Content, Document
+from derive.publish.slots import harmless
+from derive.publish.writers.base import Writer
+from derive.publish.writers.html import data_uri
+from derive.publish.writers.text import hanging
+
+# A backslash before a bracket would start maths, and not every reader lets it escape the others.
+_ESCAPES = {ord(char): f"\\{char}" for char in "\\`*_#{}$"} | {
+    ord(char): {"&": "&amp;", "<": "&lt;", ">": "&gt;"}.get(char, f"&#{ord(char)};")
+    for char in "&<>[]|~"
+}
+_STARTS_A_BLOCK = re.compile(r"(?m)^(\d*)([-+=:!?.)])(?=[-+=:!? ]|$)")
+_SHAPES = {
+    "emphasis": "*{}*",
+    "strong": "**{}**",
+    "deleted": "<del>{}</del>",
+    "underlined": "<u>{}</u>",
+    "marked": "<mark>{}</mark>",
+    "sub": "<sub>{}</sub>",
+    "sup": "<sup>{}</sup>",
+}
+_RULES = {"left": ":--", "center": ":-:", "right": "--:"}
+
+_Store = Callable[[str, bytes], str]
+"""Keeps a picture, given its suffix and bytes, and returns its URL."""
+
+
+def fragment(doc: Document) -> str:
+    """Write a document as one text, which holds its pictures too."""
+    return _written(doc, lambda suffix, data: data_uri(Path("picture" + suffix), data))
+
+
+def files(doc: Document, path: Path) -> dict[Path, bytes]:
+    """Write a document to a path, with its pictures beside it."""
+    pictures: dict[Path, bytes] = {}
+
+    def store(suffix: str, data: bytes) -> str:
+        picture = path.with_name(f"{path.stem}-figure-{len(pictures) + 1}{suffix}")
+        pictures[picture] = data
+        return quote(picture.name)
+
+    text = _written(doc, store)
+    return {path: f"{text}\n".encode(), **pictures}
+
+
+def _written(doc: Document, store: _Store) -> str:
+    byline = " · ".join(filter(None, (doc.course, doc.author, doc.date)))
+    macros = "\n".join(_definition(name, body) for name, body in doc.macros.items())
+    writer = _MarkdownWriter(store)
+    text = writer.write(
+        (
+            document.Heading(1, doc.title) if doc.title else (),
+            document.Paragraph(byline),
+            blocks.Math(macros, display=True) if macros else (),
+            doc.content,
+        )
+    )
+    return "\n\n".join([text, *writer.notes])
+
+
+def _definition(name: str, body: str) -> str:
+    count = max(map(int, re.findall(r"(?<!\\)#(\d)", body)), default=0)
+    return f"\\def\\{name}{''.join(f'#{n + 1}' for n in range(count))}{{{body}}}"
+
+
+def _ticks(code: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", code))])
+
+
+class _MarkdownWriter(Writer):
+    def __init__(self, store: _Store) -> None:
+        self.store = store
+        self.notes: list[str] = []
+
+    def text(self, text: str) -> str:
+        return harmless(text).translate(_ESCAPES)
+
+    def styled(self, node: document.Styled) -> str:
+        if node.style != "code":
+            return _SHAPES[node.style].format(self.write(node.content))
+        parts = document.descendants(node.content)
+        code = "".join(part for part in parts if isinstance(part, str))
+        ticks, gap = _ticks(code, 1), " " * ("`" in code)
+        return f"{ticks}{gap}{code}{gap}{ticks}"
+
+    def link(self, node: document.Link) -> str:
+        return f"[{self.write(node.content)}]({quote(node.target, safe='%/:?#&=@+,;~')})"
+
+    def image(self, node: document.Image) -> str:
+        return f"![{self.text(node.alt)}]({self.store(node.path.suffix, node.path.read_bytes())})"
+
+    def footnote(self, node: document.Footnote) -> str:
+        body = self.write(node.content)
+        mark = f"[^{len(self.notes) + 1}]"
+        self.notes.append(f"{mark}: {indent(body, '    ').lstrip()}")
+        return mark
+
+    def line_break(self, node: document.LineBreak) -> str:
+        return "<br>"
+
+    def paragraph(self, node: document.Paragraph) -> str:
+        return _STARTS_A_BLOCK.sub(lambda m: f"{m[1]}&#{ord(m[2])};", self.write(node.content))
+
+    def heading(self, node: document.Heading) -> str:
+        return f"{'#' * node.level} {self.write(node.content)}"
+
+    def items(self, node: document.Items) -> str:
+        items = [
+            hanging(("-" if node.start is None else f"{number}.").ljust(3) + " ", self.write(item))
+            for number, item in enumerate(node.items, node.start or 0)
+        ]
+        return ("\n\n" if any("\n" in item for item in items) else "\n").join(items)
+
+    def definitions(self, node: document.Definitions) -> str:
+        return "\n\n".join(self._under(term, meaning) for term, meaning in node.entries)
+
+    def quote(self, node: document.Quote) -> str:
+        return _quoted(self.write(node.content))
+
+    def admonition(self, node: document.Admonition) -> str:
+        return _quoted(self._under(node.title, node.content))
+
+    def rule(self, node: document.Rule) -> str:
+        return "* * *"
+
+    def math(self, node: blocks.Math) -> str:
+        latex = strip_terms(node.latex).strip()
+        return f"$$\n{latex}\n$$" if node.display else f"${' '.join(latex.split())}$"
+
+    def figure(self, node: blocks.Figure) -> str:
+        url = self.store(".svg", svg(node.drawing, inline=False).encode())
+        return f"![{self.text(node.drawing.alt)}]({url})\n\n{self.write(node.caption)}".rstrip()
+
+    def table(self, node: blocks.Table) -> str:
+        def cells(contents: tuple[Content, ...]) -> list[str]:
+            return [re.sub(r"\$.+?\$|`.+?`", _without_bars, self.write(c)) for c in contents]
+
+        rules = [_RULES[align] for align in node.align]
+        rows = [cells(node.header), rules, *(cells(row.cells) for row in node.rows)]
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+    def working(self, node: blocks.Working) -> str:
+        steps = tuple(blocks.Math(step.latex, display=True) for step in node.steps)
+        return self.write((document.Paragraph(node.label), steps))
+
+    def code(self, node: blocks.Code) -> str:
+        fence = _ticks(node.text, 3)
+        return f"{fence}{node.language}\n{node.text.rstrip()}\n{fence}"
+
+    def _under(self, head: Content, body: Content) -> str:
+        bold = document.Paragraph(document.Styled("strong", head)) if head else ()
+        return self.write((bold, body))
+
+
+def _quoted(text: str) -> str:
+    return "\n".join(f"> {line}".rstrip() for line in text.split("\n"))
+
+
+def _without_bars(span: re.Match[str]) -> str:
+    """Keep a bar in maths or code from ending a table's cell."""
+    if span[0].startswith("`"):
+        return span[0].replace("|", r"\|")
+    return span[0].replace(r"\|", r"\Vert{}").replace("|", r"\vert{}")

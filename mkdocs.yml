@@ -1,0 +1,58 @@
+site_name: "Neural networks: representation"
+site_description: A lecture in which every equation is derived and every truth table is proved.
+
+theme:
+  name: material
+  font: false
+  icon: {logo: material/graph-outline}
+  features: [content.code.copy, navigation.footer, navigation.sections]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: {icon: material/weather-night, name: Switch to dark}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: {icon: material/weather-sunny, name: Switch to light}
+
+plugins:
+  - search
+  - offline
+  - derive:
+      pdf: lecture
+
+validation:
+  anchors: warn
+  omitted_files: warn
+
+nav:
+  - Home: index.md
+  - Lecture:
+      - lecture/why-networks.md
+      - lecture/neuron.md
+      - lecture/networks.md
+      - lecture/forward-propagation.md
+      - lecture/gates.md
+      - lecture/xnor.md
+      - lecture/weights.md
+      - lecture/classes.md
+      - lecture/backpropagation.md
+      - lecture/gallery.md
+      - lecture/exercises.md
+  - Manual:
+      - manual/tutorial.md
+      - manual/specs.md
+      - manual/weight-files.md
+      - manual/commands.md
+      - manual/proofs.md
+      - manual/wide-networks.md
+      - manual/solve.md
+      - manual/worked-examples.md
+      - manual/notations.md
+      - manual/pages.md
+      - manual/site.md
+      - manual/handouts.md
+      - manual/worksheets.md
+      - manual/marking.md
+      - manual/python.md
+      - manual/benchmarks.md
+      - manual/architecture.md
