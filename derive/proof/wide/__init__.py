@@ -1,1 +1,1 @@
-"""Provers for networks with too many rows to visit one by one."""
+"""Proofs for more rows than can be judged one by one. Start at `decide`."""

@@ -1,12 +1,13 @@
-"""What the methods for many rows find out."""
+"""What the methods for many rows find out, and what they have in common."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import NamedTuple, Protocol
 
 from derive.model.claims import Row
-
-Verdict = Literal["proved", "refuted", "undecided"]
+from derive.proof.rows import Verdict
+from derive.proof.scalar import AtZero
 
 
 @dataclass(frozen=True)
@@ -19,3 +20,32 @@ class Finding:
     If undecided, a row that is to blame. If proved, the row whose bound comes out worst."""
     error_bound: Fraction | None = None
     """If proved, no claimed unit is further than this from its ideal value, on any row."""
+
+
+class Worst(NamedTuple):
+    row: Row
+    error_bound: Fraction | None
+
+
+class Sieve(Protocol):
+    """A way to clear rows in bulk. It never refutes: it leaves suspects to the exact judge."""
+
+    method: str
+    """Its name, as a phrase within a sentence."""
+    argument: str
+    """Why the rows that it clears are right, as a clause."""
+    meets_jump: bool
+    """False if no unknown `at_zero` comes into any row so far."""
+
+    def suspects(self, cases: Sequence[AtZero]) -> Iterator[Row]:
+        """Yield every row that cannot be cleared under any of these cases."""
+
+    def worst(self, case: AtZero) -> Worst:
+        """Bound the error on all rows, once `suspects` has ended and the claim has held."""
+
+    def tick(self) -> None:
+        """Report progress, or raise `OutOfTime`."""
+
+
+class TooLargeError(Exception):
+    """A sieve would need more work or memory than it is allowed."""

@@ -1,0 +1,90 @@
+"""A claim's rows as arrays, a block at a time."""
+
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from derive.model.claims import Claims, Row
+from derive.proof.wide.circuit import Circuit
+from derive.proof.wide.floats import Flags, Floats, to_float
+
+_CACHED_CELLS = 2**16
+"""So many numbers of one layer stay in the processor's cache."""
+_MOST_CELLS = 2**22
+_FEWEST_ROWS = 64
+
+
+class Batch(NamedTuple):
+    inputs: Floats
+    """A line for each input and a column for each row."""
+    wanted: Flags
+    """A line for each claimed unit."""
+    row: Callable[[int], Row]
+    fraction_done: float
+
+
+def batches(claims: Claims, widest_layer: int, node_count: int) -> Iterator[Batch]:
+    """Yield every row once, in blocks of a size that suits a network of this shape."""
+    circuit = Circuit(claims)
+    lines = node_count + len(circuit.gates)
+    size = max(min(_CACHED_CELLS // widest_layer, _MOST_CELLS // lines), _FEWEST_ROWS)
+    return _listed(claims.table, size) if claims.table else _combined(claims, circuit, size)
+
+
+def input_values(claims: Claims) -> Iterator[Fraction]:
+    return (x for row in claims.table for x in row.inputs) if claims.table else iter(claims.values)
+
+
+def _listed(table: tuple[Row, ...], size: int) -> Iterator[Batch]:
+    for start in range(0, len(table), size):
+        rows = table[start : start + size]
+        inputs = np.array([[to_float(*x.as_integer_ratio()) for x in row.inputs] for row in rows])
+        wanted = np.array([row.wanted for row in rows])
+        yield Batch(inputs.T, wanted.T, rows.__getitem__, start / len(table))
+
+
+def _combined(claims: Claims, circuit: Circuit, size: int) -> Iterator[Batch]:
+    """Within a block the last few inputs take all their values, and the others stay fixed."""
+    arity = len(claims.values)
+    varying = max(1, sum(arity**k <= size for k in range(1, size.bit_length())))
+    varying = min(varying, claims.input_count)
+    fixed = claims.input_count - varying
+    tail = np.indices((arity,) * varying).reshape(varying, -1)
+    kind = np.int64 if circuit.largest_sum() < 2**62 else object
+    floats = np.array([to_float(*x.as_integer_ratio()) for x in claims.values])
+    tail_amounts, tail_floats = np.array(circuit.amounts, kind)[tail], floats[tail]
+
+    def batch(head: list[int], fraction_done: float) -> Batch:
+        inputs = np.empty((claims.input_count, tail.shape[1]))
+        inputs[:fixed], inputs[fixed:] = floats[head, None], tail_floats
+        amounts = [*(circuit.amounts[digit] for digit in head), *tail_amounts]
+        truths = circuit.run(amounts, lambda truth: np.asarray(truth, np.int64).astype(kind))
+        wanted = np.empty((len(truths), tail.shape[1]), bool)
+        for line, truth in zip(wanted, truths, strict=True):
+            line[:] = truth
+
+        def row(column: int) -> Row:
+            return claims.row([claims.values[digit] for digit in (*head, *tail[:, column])])
+
+        return Batch(inputs, wanted, row, fraction_done)
+
+    total = arity**fixed
+    for done, number in enumerate(_scattered(total)):
+        yield batch(_digits(number, arity, fixed), done / total)
+
+
+def _scattered(total: int) -> Iterator[int]:
+    """Count below a total in golden strides, so that a search cut short has looked everywhere."""
+    stride = next(k for k in count(math.isqrt(5 * total**2) // 2) if math.gcd(k, total) == 1)
+    return (step * stride % total for step in range(total))
+
+
+def _digits(number: int, base: int, length: int) -> list[int]:
+    digits = [0] * length
+    for place in reversed(range(length)):
+        number, digits[place] = divmod(number, base)
+    return digits

@@ -1,0 +1,108 @@
+"""The sieve that visits every row, a block at a time, in floats with bounded error."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from derive.model.claims import Claims, Row
+from derive.model.network import Network
+from derive.model.spec import Spec
+from derive.proof.budget import Budget
+from derive.proof.scalar import AT_ZERO, AtZero
+from derive.proof.wide.batches import Batch, batches, input_values
+from derive.proof.wide.checks import Check, checks
+from derive.proof.wide.finding import TooLargeError, Worst
+from derive.proof.wide.floats import Block, Flags, FloatNetwork, resolves, to_float
+from derive.proof.wide.scores import Score, scores, worst
+
+_Test = tuple[Check, float]
+"""A check, and the float above which it has surely been passed."""
+
+
+class BlockSieve:
+    method = "floating point with a proved bound on its error"
+    argument = "Every row was computed in floating point, with a proved bound on the error"
+
+    def __init__(
+        self, network: Network, claims: Claims, budget: Budget, most_blocks: float = math.inf
+    ) -> None:
+        self._network, self._claims = network, claims
+        self._budget, self._most_blocks = budget, most_blocks
+        self._floats = FloatNetwork(network, input_values(claims))
+        self._scores: dict[AtZero, list[Score]] = {}
+        self.meets_jump = False
+        self._fraction_done = 0.0
+
+    def suspects(self, cases: Sequence[AtZero]) -> Iterator[Row]:
+        network, claims = self._network, self._claims
+        tests = {case: [*map(self._test, checks(network, claims, case))] for case in cases}
+        kept = self._scores[cases[0]] = scores(network, claims, self._floats)
+        for batch in self._batches():
+            unclear = np.ones(batch.inputs.shape[1], bool)
+            for case, block in self._blocks(batch, cases):
+                unclear &= self._unclear(batch, block, tests[case])
+                for score in kept if case == cases[0] else ():
+                    score.note(batch, block)
+            yield from map(batch.row, np.flatnonzero(unclear).tolist())
+
+    def worst(self, case: AtZero) -> Worst:
+        return worst(self._scores[case])
+
+    def contenders(self) -> Iterator[Row]:
+        """Yield rows among which each claimed unit has its greatest error."""
+        kept = scores(self._network, self._claims, self._floats)
+        for batch in self._batches():
+            blocks = self._blocks(batch, AT_ZERO)
+            marks = [score.contenders(batch, block) for _, block in blocks for score in kept]
+            yield from map(batch.row, np.flatnonzero(np.any(marks, axis=0)).tolist())
+
+    def _batches(self) -> Iterator[Batch]:
+        network = self._network
+        for done, batch in enumerate(batches(self._claims, max(network.sizes), len(network.nodes))):
+            if done >= self._most_blocks:
+                raise TooLargeError
+            self._fraction_done = batch.fraction_done
+            yield batch
+
+    def _blocks(self, batch: Batch, cases: Sequence[AtZero]) -> Iterator[tuple[AtZero, Block]]:
+        """Run a batch under each case, or only under the first if they all come to the same."""
+        for case in cases:
+            self.tick()
+            block = self._floats.run(batch.inputs, case)
+            self.meets_jump |= block.meets_jump
+            yield case, block
+            if not block.meets_jump:
+                return
+
+    def _test(self, check: Check) -> _Test:
+        self.tick()
+        errors, grids = self._floats.bounds(on_sums=check.on_sums)
+        # Doubled, to cover the subtraction of a rival.
+        error = 2 * sum(float(errors[node]) for node in check.nodes)
+        grid = math.lcm(*(grids[node] for node in check.nodes))
+        if grid.bit_length() < 60 and resolves(error, grid):
+            halfway = 2 * check.limit.last_failing(grid) + 1
+            return check, to_float(halfway, 2 * grid)
+        bound = math.nextafter(to_float(*check.limit.bound.as_integer_ratio()), math.inf)
+        return check, math.nextafter(bound + error, math.inf)
+
+    def _unclear(self, batch: Batch, block: Block, tests: Sequence[_Test]) -> Flags:
+        unclear = block.blurred.copy()
+        with np.errstate(invalid="ignore"):
+            for check, threshold in tests:
+                self.tick()
+                known = block.sums if check.on_sums else block.values
+                x = known[check.unit] - (0 if check.rival is None else known[check.rival])
+                passes = check.limit.sign * x > threshold
+                unclear |= (batch.wanted[check.position] == check.wanted) & ~passes
+        return unclear
+
+    def tick(self) -> None:
+        self._budget.tick(self._fraction_done, "checking every row")
+
+
+def worst_rows(spec: Spec, budget: Budget) -> Iterator[Row]:
+    """Yield rows, mostly few, among which is one with the greatest |value − ideal|."""
+    assert spec.claims
+    return BlockSieve(spec.network, spec.claims, budget).contenders()

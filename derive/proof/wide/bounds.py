@@ -1,0 +1,64 @@
+"""Rational bounds on activations, from Arb."""
+
+from fractions import Fraction
+
+from flint import arb, ctx, fmpq
+
+from derive.model.activations import Pair
+from derive.model.network import Layer
+from derive.proof.scalar import AtZero, at_zero_value
+
+STEEPNESS = {"sigmoid": 1, "tanh": 2}
+"""Each of these is the sigmoid of so many times z, stretched between its two ideal values."""
+
+_BITS = 128
+_FAR = Fraction(10_000)
+"""Beyond this, a sigmoid counts as no nearer to 0 or 1, which keeps the fractions short."""
+
+
+def furthest(layer: Layer, case: AtZero, sums: tuple[Fraction, ...], target: Fraction) -> Fraction:
+    """Bound |g(z) − target| for z between these sums. As g never falls, the ends are worst."""
+    name = layer.activation.name
+    if name not in STEEPNESS:
+        return max(abs(_rational(layer, case, z) - target) for z in sums)
+    low, high = ideals(layer)
+    distance = arb(0)
+    for z in sums:
+        tail = int(high - low) / (1 + _ball(min(abs(z), _FAR) * STEEPNESS[name]).exp())
+        if abs(z) > _FAR:
+            tail = tail.union(arb(0))
+        off = _ball(high - target) - tail if z > 0 else _ball(low - target) + tail
+        distance = max(distance, off.abs_upper())
+    return _above(distance)
+
+
+def logit(share: Fraction) -> Fraction:
+    """Bound from above the z at which the sigmoid reaches a share strictly between 0 and 1."""
+    with ctx.workprec(_BITS):
+        return _above(_ball(share / (1 - share)).log())
+
+
+def ideals(layer: Layer) -> Pair:
+    """Return the two values between which a bounded activation runs."""
+    assert layer.activation.ideals
+    return layer.activation.ideals
+
+
+def at_zero(layer: Layer, case: AtZero) -> Fraction:
+    """Return what a layer that jumps gives at exactly 0."""
+    return at_zero_value(layer, case) if layer.at_zero is None else layer.at_zero
+
+
+def _rational(layer: Layer, case: AtZero, z: Fraction) -> Fraction:
+    if layer.activation.jumps:
+        return ideals(layer)[z > 0] if z else at_zero(layer, case)
+    return {"relu": max(z, Fraction(0)), "linear": z}[layer.activation.name]
+
+
+def _ball(value: Fraction | int) -> arb:
+    return arb(fmpq(value.numerator, value.denominator))
+
+
+def _above(ball: arb) -> Fraction:
+    mantissa, exponent = ball.upper().man_exp()
+    return int(mantissa) * Fraction(2) ** int(exponent)

@@ -1,0 +1,141 @@
+"""A network's sums and values on all rows at once, each as a decision diagram and a slack.
+
+A smooth unit is taken for a staircase. The diagram of its sum tells exactly how near any row
+comes to the edge of a stair, which bounds the error; that slack is carried to the next layer.
+"""
+
+import math
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple, cast
+
+from derive.model.activations import ACTIVATIONS
+from derive.model.network import Layer, Network
+from derive.model.weights import Numbers
+from derive.proof.scalar import AtZero, is_open
+from derive.proof.wide.algebra import Algebra
+from derive.proof.wide.bounds import STEEPNESS, at_zero, furthest, ideals
+from derive.proof.wide.diagrams import TRUE, Function
+
+_NONE = Fraction(0)
+_ABOVE_LN_2 = Fraction(7, 10)
+
+
+class Estimate(NamedTuple):
+    """On every row, the true number is within `slack` of function / denominator."""
+
+    function: Function
+    denominator: int = 1
+    slack: Fraction = _NONE
+
+
+class Estimates:
+    """`sums` and `values` by node. Smooth units rise in `stairs` equal steps."""
+
+    def __init__(
+        self, algebra: Algebra, network: Network, inputs: Numbers, case: AtZero, stairs: int
+    ) -> None:
+        self._algebra, self._network, self._case, self._stairs = algebra, network, case, stairs
+        functions = algebra.inputs(inputs.numerators)
+        self.values = {node: Estimate(f, inputs.denominator) for node, f in enumerate(functions)}
+        self.sums: dict[int, Estimate] = {}
+        self.meets_jump = False
+
+    def reach(self, summed: Collection[int], valued: Collection[int]) -> None:
+        """Estimate these units' sums and those units' values, and whatever they depend on."""
+        network = self._network
+        sums_wanted, values_wanted = {*summed}, {*valued}
+        for layer in reversed(network.layers):
+            members = {unit.number for unit in layer.units}
+            if members & values_wanted:
+                sums_wanted |= members & values_wanted if layer.activation.elementwise else members
+            for node in members & sums_wanted:
+                values_wanted.update(network.unit(node).sources)
+        for layer in network.layers:
+            units = [unit for unit in layer.units if unit.number in sums_wanted]
+            for unit in units:
+                parts = [self.values[source] for source in unit.sources]
+                weights, bias = cast("Numbers", unit.weights), cast("Fraction", unit.bias or _NONE)
+                self.sums[unit.number] = self.weighted(parts, weights, bias)
+            for unit in units:
+                if unit.number in values_wanted or is_open(layer):
+                    self.values[unit.number] = self._activated(layer, unit.number)
+
+    def weighted(
+        self, parts: Sequence[Estimate], weights: Numbers, bias: Fraction = _NONE
+    ) -> Estimate:
+        common = math.lcm(*{part.denominator for part in parts}, bias.denominator)
+        denominator = common * weights.denominator
+        pairs = list(zip(weights.numerators, parts, strict=True))
+        offset, scale, node = self._algebra.total(
+            bias.numerator * (denominator // bias.denominator),
+            [(weight * (common // part.denominator), part.function) for weight, part in pairs],
+        )
+        slacks = [abs(weight) * part.slack for weight, part in pairs if part.slack is not _NONE]
+        slack = sum(slacks, _NONE) / weights.denominator if slacks else _NONE
+        shared = math.gcd(offset, scale, denominator)
+        return Estimate((offset // shared, scale // shared, node), denominator // shared, slack)
+
+    def _activated(self, layer: Layer, node: int) -> Estimate:
+        z = self.sums[node]
+        match layer.activation.name:
+            case "linear":
+                return z
+            case "relu":
+                return z._replace(function=self._algebra.rectified(z.function))
+            case "step" | "sign":
+                return self._jump(layer, z)
+            case "softmax":
+                rivals = [self.sums[unit.number] for unit in layer.units if unit.number != node]
+                sigmoid = Layer(layer.units, layer.columns, ACTIVATIONS["sigmoid"])
+                return self._smooth(sigmoid, self._lead(z, rivals)) if rivals else Estimate(TRUE)
+            case _:
+                return self._smooth(layer, z)
+
+    def _jump(self, layer: Layer, z: Estimate) -> Estimate:
+        if is_open(layer):
+            reach = math.floor(z.slack * z.denominator)
+            self.meets_jump |= self._algebra.split(z.function, -reach - 1)[1] <= reach
+        low, high = ideals(layer)
+        return self._staircase(layer, z, [-1, 0], [low, at_zero(layer, self._case), high])
+
+    def _smooth(self, layer: Layer, z: Estimate) -> Estimate:
+        low, high = ideals(layer)
+        count, steepness = self._stairs, STEEPNESS[layer.activation.name]
+        # Any edges are sound, so floats may choose them: g is then halfway between two stairs.
+        edges = (math.log((k + 0.5) / (count - k - 0.5)) / steepness for k in range(count))
+        tops = [math.floor(Fraction(edge) * z.denominator) for edge in edges]
+        heights = [low, *(low + (high - low) * k / count for k in range(1, count)), high]
+        return self._staircase(layer, z, tops, heights)
+
+    def _staircase(
+        self, layer: Layer, z: Estimate, tops: Sequence[int], heights: Sequence[Fraction]
+    ) -> Estimate:
+        """Take g for heights[k] where z's function is above tops[k − 1] and at most tops[k]."""
+        start, highest = self._algebra.extremes(z.function)
+        reached, height, slack = TRUE, _NONE, _NONE
+        parts, rises = [], []
+        while start <= highest:
+            stair = bisect_left(tops, start)
+            parts.append(Estimate(reached))
+            rises.append(heights[stair] - height)
+            height, top = heights[stair], tops[stair] if stair < len(tops) else highest
+            end, following, reached = self._algebra.split(z.function, top)
+            ends = Fraction(start, z.denominator) - z.slack, Fraction(end, z.denominator) + z.slack
+            slack = max(slack, furthest(layer, self._case, ends, height))
+            start = following
+        return self.weighted(parts, Numbers.of(rises))._replace(slack=slack)
+
+    def _lead(self, z: Estimate, rivals: Iterable[Estimate]) -> Estimate:
+        """Estimate z − ln Σ exp(rival), whose sigmoid is the softmax.
+
+        That logarithm exceeds the largest of k rivals by no more than ln k.
+        """
+        gaps = [self.weighted([rival, z], Numbers((1, -1), 1)) for rival in rivals]
+        common = math.lcm(*(gap.denominator for gap in gaps))
+        scaled = [self._algebra.total(0, [(common // d, gap)]) for gap, d, _ in gaps]
+        lead = self._algebra.total(0, [(-1, reduce(self._algebra.larger, scaled))])
+        crowding = (len(gaps) - 1).bit_length() * _ABOVE_LN_2
+        return Estimate(lead, common, max(gap.slack for gap in gaps) + crowding)

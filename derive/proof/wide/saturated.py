@@ -1,0 +1,126 @@
+"""The sieve that visits no rows: it compares decision diagrams of the network and the claim."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple
+
+from derive.model.claims import Claims, Row
+from derive.model.network import Network
+from derive.model.weights import Numbers
+from derive.proof.scalar import AtZero
+from derive.proof.wide.algebra import Algebra
+from derive.proof.wide.bounds import furthest
+from derive.proof.wide.checks import Check, checks
+from derive.proof.wide.diagrams import FALSE, Function, negated
+from derive.proof.wide.estimates import Estimate, Estimates
+from derive.proof.wide.finding import Worst
+
+
+class _Tested(NamedTuple):
+    check: Check
+    quantity: Estimate
+    """What the check's limit bounds from below, with the limit's sign applied."""
+    least_passing: int
+    doubted: Function
+    """The rows to which the check applies, and which may fail it."""
+
+
+class _Extreme(NamedTuple):
+    error: Fraction
+    function: Function
+    value: int
+
+
+class DiagramSieve:
+    method = "decision diagrams"
+    argument = (
+        "Decision diagrams of the network and of the claim agree, "
+        "with a proved bound on each unit's error carried from layer to layer"
+    )
+
+    def __init__(
+        self,
+        network: Network,
+        claims: Claims,
+        algebra: Algebra,
+        truths: Sequence[Function],
+        stairs: int,
+    ) -> None:
+        self._network, self._claims = network, claims
+        self._algebra, self._truths, self._stairs = algebra, truths, stairs
+        self._tested: dict[AtZero, list[_Tested]] = {}
+        self.meets_jump = False
+
+    def suspects(self, cases: Sequence[AtZero]) -> Iterator[Row]:
+        algebra = self._algebra
+        doubted = [tested for tested in self._tests(cases[0]) if tested.doubted != FALSE]
+        # Rows that fail even without slack are the likeliest counterexamples, so they go first.
+        regions = [self._failing(*tested[:2], Fraction(0))[1] for tested in doubted]
+        regions += [tested.doubted for tested in doubted]
+        for case in cases[1:] if self.meets_jump else ():
+            also = reduce(algebra.either, (tested.doubted for tested in self._tests(case)), FALSE)
+            regions = [algebra.both(region, also) for region in regions]
+        for region in dict.fromkeys(regions):
+            yield from map(self._row, algebra.rows(region, 1))
+
+    def worst(self, case: AtZero) -> Worst:
+        tests = self._tests(case)
+        on_cuts = {(t.check.position, t.check.wanted): t for t in reversed(tests)}.values()
+        if self._claims.argmax or any(tested.doubted != FALSE for tested in tests):
+            return Worst(self._representative(tests), None)
+        extremes = (end for tested in on_cuts for end in self._extremes(tested, case))
+        error, function, value = max(extremes, key=lambda extreme: extreme.error)
+        return Worst(self._row(next(self._algebra.rows(function, value))), error)
+
+    def tick(self) -> None:
+        self._algebra.tick()
+
+    def _tests(self, case: AtZero) -> list[_Tested]:
+        if case not in self._tested:
+            network, claims = self._network, self._claims
+            due = [c for c in checks(network, claims, case) if self._applies(c) != FALSE]
+            inputs = Numbers.of(claims.values)
+            estimates = Estimates(self._algebra, network, inputs, case, self._stairs)
+            valued = {node for check in due if not check.on_sums for node in check.nodes}
+            estimates.reach({*claims.units}, valued)
+            self.meets_jump |= estimates.meets_jump
+            self._tested[case] = [self._test(check, estimates) for check in due]
+        return self._tested[case]
+
+    def _test(self, check: Check, estimates: Estimates) -> _Tested:
+        known, sign = estimates.sums if check.on_sums else estimates.values, check.limit.sign
+        parts = [known[node] for node in check.nodes]
+        quantity = estimates.weighted(parts, Numbers((sign, -sign)[: len(parts)], 1))
+        return _Tested(check, quantity, *self._failing(check, quantity, quantity.slack))
+
+    def _failing(self, check: Check, quantity: Estimate, slack: Fraction) -> tuple[int, Function]:
+        cut = check.limit.last_failing(quantity.denominator, slack)
+        _, least_passing, passing = self._algebra.split(quantity.function, cut)
+        return least_passing, self._algebra.unless(self._applies(check), passing)
+
+    def _applies(self, check: Check) -> Function:
+        truth = self._truths[check.position]
+        return truth if check.wanted else negated(truth)
+
+    def _extremes(self, tested: _Tested, case: AtZero) -> Iterator[_Extreme]:
+        """Bound the error at both ends of the rows that pass the check on a unit's cut."""
+        check, (function, denominator, slack), nearest, _ = tested
+        layer, ideals = self._network.layer_of(check.unit), self._network.ideals(check.unit)
+        ends = [(nearest, -slack)]
+        if layer.activation.ideals is None:  # Only these can overshoot their ideal values.
+            ends.append((self._algebra.extremes(function)[1], slack))
+        for value, widening in ends:
+            x = check.limit.sign * (Fraction(value, denominator) + widening)
+            ideal = ideals[check.wanted]
+            error = furthest(layer, case, (x,), ideal) if check.on_sums else abs(x - ideal)
+            yield _Extreme(error, function, value)
+
+    def _representative(self, tests: Sequence[_Tested]) -> Row:
+        """Find a row to which a check applies, to stand for them all."""
+        region = self._applies(tests[0].check) if tests else negated(FALSE)
+        return self._row(next(self._algebra.rows(region, 1)))
+
+    def _row(self, path: Sequence[int]) -> Row:
+        values = self._claims.values
+        return self._claims.row([values[path[level]] for level in self._algebra.level_of])
