@@ -50,7 +50,7 @@ def _margins(network: Network, claims: Claims, outcome: Outcome) -> Iterator[Dis
     if claims.tolerance:
         for error in _errors(network, claims, outcome):
             yield replace(error, size=claims.tolerance - error.size, limit="tolerance")
-    if claims.argmax and len(network.outputs) > 1:
+    if claims.argmax:
         best = winner(network, claims, outcome.row)
         for rival in set(network.outputs) - {best}:
             yield Distance(values[best] - values[rival], "rival", best, outcome)

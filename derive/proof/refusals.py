@@ -1,5 +1,6 @@
 """Specs that leave nothing to verify: weights in symbols, and claims that say nothing."""
 
+from dataclasses import replace
 from itertools import islice
 
 from derive.errors import SpecError, listed
@@ -49,11 +50,11 @@ def refuse_empty_claims(spec: Spec, budget: Budget) -> None:
                 hint = f"each input is one of {values}; list other values under `domain:`"
             cause = f"this claim is {truth} on every row, so a proof of it would show nothing"
             raise SpecError(cause, claim.place, hint)
-    if claims.argmax and (row := _row_without_one_winner(spec, claims, budget)):
+    if claims.argmax and claims.formulas and (row := _row_without_one_winner(spec, claims, budget)):
         raise SpecError(
             f"under argmax exactly one output must be true on each row, but at "
             f"{plain(row_named(spec, row), spec)} the claim wants {_winners(spec, claims, row)}",
-            spec.place("table" if claims.table else "claim"),
+            spec.place("claim"),
             "mend the claim, or drop `decision: argmax` to read each output by its own cut",
         )
 
@@ -76,11 +77,15 @@ def _constant_values(claims: Claims, budget: Budget) -> tuple[bool | None, ...]:
 
 
 def _row_without_one_winner(spec: Spec, claims: Claims, budget: Budget) -> Row | None:
-    if claims.table or claims.row_count <= _FEW_ROWS:
+    if claims.row_count <= _FEW_ROWS:
         return next((row for row in claims.rows() if _winners(spec, claims, row) != 1), None)
     from derive.proof.wide import vacuity
 
-    return vacuity.row_without_one_winner(claims, budget)
+    claimed = dict(zip(claims.units, claims.formulas, strict=True))
+    outputs = spec.network.outputs
+    of_outputs = replace(claims, units=outputs, formulas=tuple(claimed[unit] for unit in outputs))
+    row = vacuity.row_without_one_winner(of_outputs, budget)
+    return row and claims.row(row.inputs)
 
 
 def _winners(spec: Spec, claims: Claims, row: Row) -> int:

@@ -104,7 +104,7 @@ def beside(value: Real, digits: int, landmarks: Sequence[Fraction]) -> Numeral:
 
 
 def json_number(value: Value, direction: Direction = "nearest") -> str | None:
-    """Write a number for Python's `Fraction` to read; None if it is too large, too small or unknown."""
+    """Write a number for Python's `Fraction` to read; None if it is out of range or unknown."""
     numeral = _rounded(value, _JSON_DIGITS, direction)
     if numeral.exponent not in _JSON_EXPONENTS or numeral in (_ALL_BUT_ZERO, _UNKNOWN):
         return None
