@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, TemplateError, Undefined, pass_context
-from markdown import Markdown
 from markupsafe import Markup
 
 from derive.errors import Place, SpecError
@@ -58,7 +57,7 @@ def render(
     finally:
         _printed.reset(outer)
     reader = Reader(printed.__getitem__, lambda _: Place(template), folder=overrides or BUNDLED)
-    return reader.read(_parser().reset().convert(markdown))
+    return reader.read(syntax.section_parser().reset().convert(markdown))
 
 
 def _blamed(error: TemplateError, overrides: Path | None) -> Exception:
@@ -69,11 +68,6 @@ def _blamed(error: TemplateError, overrides: Path | None) -> Exception:
             place = Place(frame.filename, frame.lineno)
             return SpecError(f"this template fails: {error.message}", place, hint)
     return error
-
-
-@cache
-def _parser() -> Markdown:
-    return syntax.parser([*syntax.SECTION_EXTENSIONS, syntax.Maths()])
 
 
 @cache

@@ -9,7 +9,7 @@ from derive.errors import Place, SpecError, suggest
 def plan(chosen: tuple[str, ...], pages: Iterable[str], place: Place) -> dict[str, str]:
     """Name the PDF of each page that the `pdf` setting takes in."""
     pages = list(pages)
-    names = {}
+    names: dict[str, str] = {}
     for choice in chosen:
         taken = [page for page in pages if not choice or f"{page}/".startswith(f"{choice}/")]
         if pages and not taken:

@@ -25,9 +25,8 @@ from derive.publish.page import Page
 from derive.publish.settings import site_settings
 from derive.publish.staging import Stage
 from derive.publish.templating import BUNDLED, environment, locate
-from derive.publish.web import WebPage
+from derive.publish.web import WebPage, withheld_files
 from derive.publish.writers.html import SCRIPTS, STYLE_SHEETS
-from derive.spec.tree import decoded
 
 _ASSETS = "assets/derive/"
 _SHIM = "vendor/iframe-worker.js"
@@ -111,7 +110,7 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_page_read_source(self, /, *, page: MkDocsPage, **_: Any) -> str:
         path = _shown(page.file.abs_src_path or page.file.src_uri)
         with _reported():
-            read = Page(path, decoded(page.file.content_bytes, str(path)), self._site)
+            read = Page(path, page.file.content_bytes, self._site)
         self._pages[page.file.src_uri] = WebPage(read, self._has_typesetter)
         return read.text
 
@@ -142,10 +141,7 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         with _reported():
             for name, data in self._printed():
                 files.src_uris[name].content_bytes = data
-        pages = [web.page for web in self._pages.values()]
-        secrets = {path for page in pages for path in page.withheld_files()}
-        if secrets:
-            secrets -= {path for page in pages for path in page.linked_files()}
+        if secrets := withheld_files([web.page for web in self._pages.values()]):
             for file in (*files.media_files(), *files.static_pages()):
                 if file.abs_src_path and Path(file.abs_src_path).resolve() in secrets:
                     files.remove(file)
@@ -187,8 +183,8 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         """Rebuild when any file that was read changes, and when a faulty one is mended."""
         if self._server is None:
             return
-        paths = {path for web in self._pages.values() for path in web.page.files}
-        paths |= {*filter(None, [self._site.templates, fault and Path(fault.file)])}
+        paths = {path for web in self._pages.values() for path in web.page.runner.files}
+        paths |= {*filter(None, [self._site.templates, Path(fault.file) if fault else None])}
         for path in {path.resolve() for path in paths if path.exists()} - self._watched:
             self._watched.add(path)
             if not path.is_relative_to(self._config.docs_dir):

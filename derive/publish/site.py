@@ -20,7 +20,7 @@ from derive.publish.settings import CONFIG_NAMES
 def build(config_file: Path, site_dir: Path | None = None) -> Path:
     """Build a site, and return its folder."""
     with _mkdocs(config_file, logging.WARNING) as found:
-        config = _load(found, site_dir and str(site_dir.absolute()))
+        config = _load(found, str(site_dir.absolute()) if site_dir else None)
         config.plugins.on_startup(command="build", dirty=False)
         try:
             mkdocs_build(config)

@@ -1,7 +1,8 @@
 """The Markdown of a page: the extensions that derive counts on, and maths in any delimiters."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -13,16 +14,13 @@ from markdown.util import AtomicString
 from derive.publish.blocks import Math
 from derive.publish.slots import SLOT, packed
 
-SECTION_EXTENSIONS = ("admonition", "def_list", "tables", "pymdownx.details")
-PAGE_EXTENSIONS = (
-    *SECTION_EXTENSIONS,
-    "attr_list",
-    "footnotes",
-    "md_in_html",
-    "toc",
-    "pymdownx.superfences",
-    "pymdownx.tabbed",
-)
+_SECTION_EXTENSIONS = ("admonition", "def_list", "tables", "pymdownx.details")
+_BUILT_IN = ("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "tables", "toc")
+PAGE_EXTENSIONS = (*_BUILT_IN, "pymdownx.details", "pymdownx.superfences", "pymdownx.tabbed")
+_FOR_THE_READER = {
+    "pymdownx.highlight": {"use_pygments": True, "pygments_lang_class": True},
+    "pymdownx.tabbed": {"alternate_style": True},
+}
 
 _ENVIRONMENTS = r"(?:equation|align|alignat|gather|multline|eqnarray|flalign)\*?"
 # \x02 starts something that Markdown has already taken, such as code.
@@ -42,14 +40,16 @@ _ON_OWN_LINES = re.compile(rf"(?xsm) ^[ ]{{0,3}} (?:{_DISPLAYED}) [ ]*$")
 _SLOT_ON_OWN_LINE = re.compile(rf"(?m)^ {{0,3}}{SLOT.pattern} *$")
 
 Preview = Callable[[Math], str]
+Options = Mapping[str, Mapping[str, Any]]
+"""Markdown extensions by name, with their options."""
 
 
 class Maths(Extension):
     """Turns each formula into `<span data-formula>`, to be converted when the page is whole."""
 
-    def __init__(self) -> None:
+    def __init__(self, preview: Preview = lambda _: "") -> None:
         super().__init__()
-        self.preview: Preview = lambda _: ""
+        self.preview = preview
         """Gives the text that stands for inline maths in a table of contents and in search."""
 
     def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
@@ -60,17 +60,26 @@ class Maths(Extension):
         md.parser.blockprocessors.register(_LoneSlot(md.parser), "derive-slot", 79.96)
 
 
-def parser(
-    extensions: Sequence[str | Extension], settings: Mapping[str, Mapping[str, Any]] | None = None
-) -> Markdown:
-    """Make a parser. Built-in extensions go by their full names, which spares a slow search."""
-    named = [
-        f"markdown.extensions.{name}" if name in PAGE_EXTENSIONS and "." not in str(name) else name
-        for name in extensions
-    ]
-    given = settings or {}
-    configs = {str(n): given.get(str(e), {}) for n, e in zip(named, extensions, strict=True)}
-    return Markdown(extensions=named, extension_configs=configs)
+@cache
+def section_parser() -> Markdown:
+    return _parser({name: {} for name in _SECTION_EXTENSIONS}, Maths())
+
+
+def page_parser(site: Options, preview: Preview) -> Markdown:
+    """Make the parser that a site with these extensions has, for a handout."""
+    options = {name: site.get(name, {}) for name in (*PAGE_EXTENSIONS, *site)}
+    for name, needed in _FOR_THE_READER.items():
+        options[name] = {**options.get(name, {}), **needed}
+    return _parser(options, Maths(preview))
+
+
+def _parser(options: Options, maths: Maths) -> Markdown:
+    # By its full name, an extension is found without a slow search of the installed packages.
+    named = {
+        f"markdown.extensions.{name}" if name in _BUILT_IN else name: given
+        for name, given in options.items()
+    }
+    return Markdown(extensions=[*named, maths], extension_configs=named)
 
 
 def _formula(match: re.Match[str]) -> Math:

@@ -1,13 +1,12 @@
 """The Jinja environment, in which a course's own templates come before the bundled ones."""
 
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-import derive.templates
-
-BUNDLED = Path(derive.templates.__file__).parent
+BUNDLED = Path(str(files("derive.templates")))
 
 
 @cache

@@ -4,8 +4,11 @@ Maths and figures go in last, so that neither Markdown nor a search index has to
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from html import escape
+from pathlib import Path
+from urllib.parse import unquote
 
 from derive.publish.blocks import Math
 from derive.publish.page import Page
@@ -13,6 +16,7 @@ from derive.publish.slots import FORMULA, SLOT, unpacked
 from derive.publish.writers.html import fragment
 
 _BLOCK = re.compile(rf"<p>{SLOT.pattern}</p>|{SLOT.pattern}")
+_LINK = re.compile(r"""\][(:] *(?:<([^>]+)>|([^\s)#?]+))|(?:src|href)=["']([^"'#?]+)""")
 _MARK = re.compile(r'<(div|span) data-derive="(\d+)">[^<]*</\1>')
 
 
@@ -39,6 +43,20 @@ class WebPage:
     def _mark(self, tag: str, piece: str, searchable: str = "") -> str:
         self._pieces.append(piece)
         return f'<{tag} data-derive="{len(self._pieces) - 1}">{searchable}</{tag}>'
+
+
+def withheld_files(pages: Collection[Page]) -> set[Path]:
+    """Find what must not be published: questions' specs, and what only solutions link to."""
+    secrets = {path for page in pages for path in page.runner.secrets}
+    secrets.update(path for page in pages for path in _linked(page, page.source.withheld))
+    if secrets:
+        secrets -= {path for page in pages for path in _linked(page, page.source.markdown)}
+    return secrets
+
+
+def _linked(page: Page, markdown: str) -> set[Path]:
+    targets = (unquote("".join(groups)) for groups in _LINK.findall(markdown))
+    return {(page.path.parent / target).resolve() for target in targets if target.isprintable()}
 
 
 def _as_typed(math: Math) -> str:

@@ -198,8 +198,8 @@ def _bracketed(text: str) -> str:
 def _stretched(fence: str, height: int) -> Lines:
     if fence.strip() not in _TALL:
         return [fence]
-    top, middle, bottom = _TALL[fence.strip()]
-    return [top, *middle * (height - 2), bottom]
+    top, middle, bottom = list(_TALL[fence.strip()])
+    return [top, *[middle] * (height - 2), bottom]
 
 
 def _beside(boxes: Sequence[Lines]) -> Lines:

@@ -1,0 +1,65 @@
+"""Running a page's blocks, in order."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from derive.errors import SpecError
+from derive.publish import expectation
+from derive.publish.compose import sections
+from derive.publish.document import Admonition, Generated, Node
+from derive.publish.request import Request
+from derive.publish.requests import read_request
+from derive.publish.settings import Settings
+from derive.publish.source import Answers, Fence
+
+Change = Callable[[Request], Request]
+
+
+@dataclass
+class Runner:
+    folder: Path
+    settings: Settings
+    answers: Answers
+    overrides: Sequence[str] = ()
+    change: Change | None = None
+    """Replaces each block's request, as a worksheet's variants do."""
+    files: list[Path] = field(default_factory=list)
+    """All that the blocks have read."""
+    secrets: set[Path] = field(default_factory=set)
+    """Those files that would give an answer away."""
+    _questions: int = 0
+
+    def run(self, fence: Fence) -> Generated:
+        """Check a block's claim and give its content. Any error names the block's line."""
+        try:
+            return Generated(self._content(fence))
+        except SpecError as error:
+            if error.place is None:
+                raise type(error)(error.cause, fence.place, error.hint) from None
+            if error.place.file == fence.place.file:
+                raise
+            cause = f"{error.cause} (for the block at {fence.place})"
+            raise type(error)(cause, error.place, error.hint) from None
+
+    def _content(self, fence: Fence) -> tuple[Node, ...]:
+        request = read_request(fence, self.folder, self.settings, self.overrides)
+        self.files += request.spec.files
+        if self.answers == "hidden" and (request.ask or fence.in_solution):
+            self.secrets.update(file.resolve() for file in request.spec.files)
+        if self.change:
+            request = self.change(request)
+        expectation.check(request)
+        return self._question(request) if request.ask else sections(request)
+
+    def _question(self, request: Request) -> tuple[Node, ...]:
+        from derive.publish.questions import question
+
+        self._questions += 1
+        nodes = []
+        for node in question(request, self._questions, answered=self.answers != "hidden"):
+            if not isinstance(node, Admonition) or node.kind != "solution":
+                nodes.append(node)
+            elif self.answers != "hidden":
+                nodes.append(replace(node, folded=self.answers == "folded"))
+        return tuple(nodes)
