@@ -202,7 +202,7 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         documents = {name: self._pages[name].page.document() for name in in_order}
         yield from ((self._pdfs[name], pdf(doc)) for name, doc in documents.items())
         if self._whole:
-            yield self._whole, pdf(bound(documents, self._config.site_name), contents=True)
+            yield self._whole, pdf(bound(self._site.front, documents), contents=True)
 
 
 @contextmanager
