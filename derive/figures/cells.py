@@ -78,6 +78,8 @@ class Outline(NamedTuple):
     """From the middle to where the labels of links may begin."""
     pitch: float
     """The least distance from one unit to the next."""
+    run: float
+    """How far a link must go sideways for each point that it climbs, to miss biases and values."""
 
     @classmethod
     def holding(cls, cells: Sequence[Cell], radius: float) -> Outline:
@@ -88,7 +90,10 @@ class Outline(NamedTuple):
         above = max((_BIAS_ARROW + 2 * half.imag for half in biases), default=0)
         below = max((2 + 2 * half.imag for half in values), default=0)
         reach = max([radius + stretch, *(half.real - 8 for half in biases + values)])
-        return cls(radius, stretch, reach, 2 * radius + above + below + _SPACING)
+        runs = [(half.real - stretch) / (radius + _BIAS_ARROW) for half in biases]
+        runs += ((half.real - stretch) / (radius + 4) for half in values)
+        pitch = 2 * radius + above + below + _SPACING
+        return cls(radius, stretch, reach, pitch, max(runs, default=0))
 
 
 class Place(NamedTuple):

@@ -30,5 +30,5 @@ def _plain(run: Run) -> str:
     if not run.rise:
         return run.text
     scripted = run.text.translate(_RAISED if run.rise > 0 else SUBSCRIPTS)
-    is_whole = set(scripted).isdisjoint(run.text)
+    is_whole = set(scripted) & set(run.text) <= {","}
     return scripted if is_whole else ("^" if run.rise > 0 else "_") + run.text

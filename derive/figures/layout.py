@@ -16,6 +16,7 @@ _CROWDED_EDGE = Style("faint", width=0.6)
 _CROWD = 20
 _NARROWEST_GAP = 46.0
 _ROOM_BESIDE_LABEL = 42.0
+_LONGEST_RUN = 1.2
 _WIDENING, _HEIGHTENING = 0.22, 0.14
 _PATIENCE = 5
 """How often a gap grows merely to be less cluttered."""
@@ -84,7 +85,9 @@ def _places(
         if depth:
             climb = max(rows[depth][-1] - rows[depth - 1][0], rows[depth - 1][-1] - rows[depth][0])
             gap = max(_gap(columns[depth - 1], column), 0.5 * climb)
-            x += outlines[depth - 1].reach + gap * (1 + _WIDENING * growth[depth]) + outline.reach
+            ends = outlines[depth - 1].reach + outline.reach
+            run = min(max(outlines[depth - 1].run, outline.run), _LONGEST_RUN)
+            x += max(ends + gap * (1 + _WIDENING * growth[depth]), run * climb)
         cells = zip(column.cells, rows[depth], strict=True)
         places.append({cell.id: Place(complex(x, y), outline) for cell, y in cells})
     return places

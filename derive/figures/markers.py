@@ -29,7 +29,7 @@ def marker(rank: int, at: Point, radius: float = 3.6) -> Shape:
 def legend(
     title: str, entries: Sequence[tuple[int, str]], top: float, width: float
 ) -> Iterator[Shape]:
-    """Set a title and each rank's marker and name on one line, or else in a grid below the title."""
+    """Set a title and each rank's marker and name: on one line, or else as a grid under it."""
     heading = Label(title, top * 1j, SMALL_SIZE, "start", "muted")
     yield heading
     room = max(2 * half_size(Label(latex, 0j, SMALL_SIZE)).real for _, latex in entries) + 20

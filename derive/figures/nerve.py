@@ -22,7 +22,7 @@ _DENDRITES = (
     (254, 13, 2),
     (300, 11, 1),
 )
-"""Clockwise from the axon: each one's bearing in degrees, its first length, and how often it forks."""
+"""Clockwise from the axon: each one's bearing in degrees, first length and number of forks."""
 _AXON_START, _AXON_END, _AXON_HALF_WIDTH = 42.0, 146.0, 2.0
 _SHEATHS = 4
 

@@ -16,10 +16,10 @@ from derive.symbolic.symbols import Symbols, scripted
 _BANDS = (
     (-112, -39, "dendrites", "inputs"),
     (-36, 36, "cell body", "computation"),
-    (39, 212, "axon", "output"),
+    (39, 216, "axon", "output"),
 )
-_TOP, _BOTTOM = -92, 192
-_MODEL = 122j
+_TOP, _BOTTOM = -98, 202
+_MODEL = 132j
 _ARROW = Style("muted", arrow=True)
 _ALT = (
     "A nerve cell above its model. Branching dendrites correspond to three weighted inputs, "

@@ -20,8 +20,14 @@ MOST_LAYERS = 12
 MOST_LABELLED = 30
 """The edges between two layers carry their weights if there are no more than this."""
 
-_MOST_LABELLED_UNKNOWNS = 9
+_MOST_LABELLED_IF_ELIDED = 6
+_FEW_UNKNOWNS = 9
 _DIGITS = 3
+
+
+def is_elided(spec: Spec, *, full: bool = False) -> bool:
+    sizes = spec.network.sizes
+    return not full and (max(sizes) > MOST_UNITS or len(sizes) > MOST_LAYERS)
 
 
 @dataclass(frozen=True)
@@ -124,11 +130,12 @@ class Scene:
     def _thinned(self, columns: Sequence[Column]) -> list[Column]:
         """Name a layer's matrix in place of its weights, where those would be too many to read."""
         has_weights = any(layer.has_weights for layer in self.spec.network.layers)
-        is_small = all(len(column.links) <= _MOST_LABELLED_UNKNOWNS for column in columns)
-        is_whole = all(None not in nodes for nodes in self._shown.values())
-        most = MOST_LABELLED if has_weights or self.full or (is_small and is_whole) else 0
-
-        return [replace(c, matrix="") if len(c.links) <= most else c for c in columns]
+        widest = max(len(column.links) for column in columns)
+        if is_elided(self.spec, full=self.full):
+            most = _MOST_LABELLED_IF_ELIDED if has_weights else 0
+        else:
+            most = MOST_LABELLED if has_weights or self.full or widest <= _FEW_UNKNOWNS else 0
+        return [c if len(c.links) > most else replace(c, matrix="") for c in columns]
 
 
 def _with_lanes(columns: list[Column]) -> list[Column]:

@@ -1,5 +1,5 @@
 // Links the views within a block. Choosing a row of a table shows its values on the diagram and
-// its working next to the table; pointing at a weight or a unit lights it wherever it appears.
+// its working alone under the table; pointing at a weight or a unit lights it wherever it appears.
 (() => {
   "use strict";
 
@@ -29,48 +29,57 @@
   }
 
   function showValues(scope, row) {
-    const values = JSON.parse(row.dataset.values ?? "{}");
+    const values = JSON.parse(row?.dataset.values ?? "{}");
     for (const slot of within(scope, "[data-value].derive-free")) {
       relabel(slot, values[slot.dataset.value] ?? "");
     }
   }
 
-  /** Copy the row's working under its table, and the diagram too if that is out of sight. */
-  function showBeside(scope, row, panel) {
-    panel.replaceChildren();
-    const diagram = within(scope, ".derive-free")[0]?.closest(".derive-figure");
-    const table = row.closest("table").getBoundingClientRect();
-    const box = diagram?.getBoundingClientRect();
-    if (box && Math.max(table.top - box.bottom, box.top - table.bottom) > innerHeight / 3) {
-      panel.append(diagram.cloneNode(true));
+  /** Leave only a row's working in view, or with no row all of them. */
+  function showWorking(scope, row) {
+    for (const working of within(scope, ".derive-working")) {
+      working.classList.toggle("derive-chosen", working.dataset.row === row?.dataset.row);
     }
-    const working = within(scope, ".derive-working").find((w) => w.dataset.row === row.dataset.row);
-    if (working) panel.append(working.cloneNode(true));
+  }
+
+  /** Copy the diagram if it is too far from the table for both to be seen at once. */
+  function nearbyDiagram(scope, table) {
+    const diagram = within(scope, ".derive-free")[0]?.closest(".derive-figure");
+    if (!diagram) return [];
+    const [near, far] = [table, diagram].map((view) => view.getBoundingClientRect());
+    const distance = Math.max(near.top - far.bottom, far.top - near.bottom);
+    const isInSight = distance < innerHeight / 3 || scope.matches(".derive-playground");
+    return isInSight ? [] : [diagram.cloneNode(true)];
   }
 
   /** Give a table's rows radio buttons, which bring the arrow keys with them. */
   function linkTable(scope, table) {
     const name = `derive-row-${++groups}`;
-    const panel = element("div", { className: "derive-chosen", ariaLive: "polite" });
-    const holder = table.closest(".derive-scroll, .md-typeset__scrollwrap") ?? table;
-    const pair = element("div", { className: "derive-pair" });
-    holder.replaceWith(pair);
-    pair.append(holder, panel);
+    const copy = element("div", { className: "derive-on-screen" });
+    table.closest(".derive-scroll").after(copy);
+
+    function choose(row) {
+      for (const radio of table.querySelectorAll("input")) radio.checked = !!row?.contains(radio);
+      (row ?? table).querySelector("input").focus({ preventScroll: true });
+      copy.replaceChildren();
+      showValues(scope, row);
+      showWorking(scope, row);
+      if (row) copy.append(...nearbyDiagram(scope, table));
+    }
+
     const heading = element("span", { className: "derive-unseen" }, "Show");
     table.tHead?.rows[0].prepend(element("th", { scope: "col" }, heading));
     [...table.tBodies[0].rows].forEach((row, index) => {
       const cell = row.insertCell(0);
       if (!("row" in row.dataset)) return;
-      const radio = element("input", { type: "radio", name, ariaLabel: `Show row ${index + 1}` });
-      cell.append(radio);
-      row.addEventListener("click", () => {
-        radio.checked = true;
-        radio.focus({ preventScroll: true });
-        showValues(scope, row);
-        showBeside(scope, row, panel);
-      });
+      cell.append(element("input", { type: "radio", name, ariaLabel: `Show row ${index + 1}` }));
+      row.addEventListener("click", () => choose(row));
     });
     table.classList.add("derive-linked");
+    const all = { type: "button", className: "derive-show-all", onclick: () => choose(null) };
+    within(scope, ".derive-working")
+      .at(-1)
+      ?.after(element("button", all, "Show every row’s working"));
   }
 
   function link(scope) {
@@ -89,16 +98,8 @@
     if (within(scope, ".derive-free, .derive-working").length) {
       for (const table of within(scope, "table:has(tr[data-row])")) linkTable(scope, table);
     }
-    for (const figure of within(scope, ".derive-figure")) scrollable.observe(figure);
+    for (const figure of within(scope, ".derive-figure")) figure.classList.add("derive-scroll");
   }
-
-  /** A figure too wide for a phone scrolls, so the keyboard must be able to reach it. */
-  const scrollable = new ResizeObserver((entries) => {
-    for (const { target } of entries) {
-      if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
-      else target.removeAttribute("tabindex");
-    }
-  });
 
   function light(target) {
     for (const lit of document.querySelectorAll(".derive-lit")) lit.classList.remove("derive-lit");

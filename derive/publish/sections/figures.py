@@ -7,6 +7,7 @@ from types import MappingProxyType
 from derive.figures import diagram as diagrams
 from derive.figures import neuron as neurons
 from derive.figures import plane
+from derive.figures.scene import is_elided
 from derive.model.network import Layer
 from derive.model.numerals import Numeral
 from derive.model.spec import Spec
@@ -29,8 +30,12 @@ def diagram_of(request: Request, values: Mapping[str, Numeral] = MappingProxyTyp
 
 def diagram(request: Request) -> Facts:
     has_bias = any(layer.has_bias for layer in request.spec.network.layers)
-    drawing = diagram_of(request).drawing
-    return {"figure": Figure, "drawing": drawing, "bias_units": request.bias_units and has_bias}
+    return {
+        "figure": Figure,
+        "drawing": diagram_of(request).drawing,
+        "has_bias_units": request.bias_units and has_bias,
+        "is_elided": is_elided(request.spec, full=request.full),
+    }
 
 
 def neuron(request: Request) -> Facts:

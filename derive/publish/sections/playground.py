@@ -13,25 +13,27 @@ from derive.figures.labels import spoken
 from derive.figures.limits import LARGEST, refuse_unfit_for_floats
 from derive.figures.markers import colour
 from derive.figures.plane import Plane
-from derive.figures.scene import MOST_LAYERS
+from derive.figures.scene import MOST_LAYERS, is_elided
 from derive.figures.svg import svg
-from derive.model import formula_text
 from derive.model.claims import Row
-from derive.model.network import Layer, Unit
+from derive.model.formula import Defined, Formula
+from derive.model.network import Layer, Node, Unit
 from derive.model.numerals import Numeral, exact, given
 from derive.model.polynomial import Polynomial
 from derive.model.spec import Spec
-from derive.publish.blocks import Playground
+from derive.publish.blocks import Math, Playground
 from derive.publish.request import Request
+from derive.publish.writers import html
 from derive.spec.dump import as_yaml
 from derive.symbolic.elision import MOST_UNITS
+from derive.symbolic.logic import formula_latex
 from derive.symbolic.symbols import Symbols
 
 MOST_WEIGHTS = 100
 MOST_ROWS = 64
 
-_WIDEST_WEIGHT = Fraction("-88.8")
-_WIDEST_VALUE = Numeral("-0.888", exact=False)
+_WIDEST_WEIGHT = Fraction("-8.8")
+_WIDEST_VALUE = Numeral("0.88", exact=False)
 _GAP = "\0"
 """Stands on each side of a weight's id in the spec's text, where the script fills the weight in."""
 
@@ -41,13 +43,11 @@ def playground(request: Request) -> Mapping[str, object]:
     network, claims, symbols = spec.network, spec.claims, Symbols(spec)
     blanks = network.reweighted(lambda name, _: Polynomial.symbol(f"{_GAP}{name}{_GAP}"))
     data = {
-        "nodes": [
-            {"id": n.id, "name": spoken(symbols.output(n.number).tex)} for n in network.nodes
-        ],
+        "nodes": [_node(node, symbols) for node in network.nodes],
         "layers": [_layer(layer, symbols) for layer in network.layers],
         "outputs": network.outputs,
         "rows": [_row(row, spec) for row in _rows(spec)],
-        "goal": claims and _goal(spec),
+        "goal": claims and _goal(symbols),
         "spec": as_yaml(replace(spec, network=blanks, title=None)).split(_GAP),
         "diagram": _diagram(spec, bias_units=request.bias_units),
         "plane": _plane(spec) if len(network.inputs) == 2 else None,
@@ -62,7 +62,7 @@ def _starting_point(request: Request) -> Spec:
     if request.ask and not is_asked:
         cause = f"a playground would give away the answer to `ask: {request.ask}`"
         raise SpecError(cause, request.place, remove)
-    if max(spec.network.sizes) > MOST_UNITS or len(spec.network.sizes) > MOST_LAYERS:
+    if is_elided(spec):
         cause = f"a playground holds at most {MOST_LAYERS} layers of {MOST_UNITS} units"
         raise SpecError(cause, spec.origin, remove)
     network = spec.network.reweighted(
@@ -84,6 +84,15 @@ def _rows(spec: Spec) -> list[Row]:
     if any(abs(value) > LARGEST for row in rows for value in row.inputs):
         raise SpecError("an input is too large for a playground", spec.origin, "keep within ±1e100")
     return rows
+
+
+def _maths(latex: str) -> str:
+    return html.fragment(Math(latex))
+
+
+def _node(node: Node, symbols: Symbols) -> Mapping[str, object]:
+    latex = symbols.output(node.number).tex
+    return {"id": node.id, "name": spoken(latex), "symbol": _maths(latex)}
 
 
 def _row(row: Row, spec: Spec) -> Mapping[str, object]:
@@ -116,14 +125,27 @@ def _unit(layer: Layer, unit: Unit) -> Mapping[str, object]:
     return {"node": unit.number, "weights": list(map(entry, range(len(layer.columns) + 1)))}
 
 
-def _goal(spec: Spec) -> Mapping[str, object]:
-    claims = spec.claims
+def _goal(symbols: Symbols) -> Mapping[str, object]:
+    spec, claims = symbols.spec, symbols.spec.claims
     assert claims
+
+    def written(formula: Formula) -> str:
+        return _maths(formula_latex(formula, spec))
+
     return {
         "units": claims.units,
-        "formulas": [formula_text.text(claim.formula, spec) for claim in claims.formulas],
+        "formulas": [
+            (_maths(symbols.output(unit).tex), written(claim.formula))
+            for unit, claim in zip(claims.units, claims.formulas, strict=False)
+        ],
+        "definitions": [
+            (written(Defined(position)), written(definition.formula))
+            for position, definition in enumerate(claims.definitions)
+        ],
         "argmax": claims.argmax,
-        "tolerance": None if claims.tolerance is None else float(min(claims.tolerance, LARGEST)),
+        "tolerance": None
+        if claims.tolerance is None
+        else float(min(claims.tolerance, Fraction(LARGEST))),
     }
 
 
@@ -142,6 +164,7 @@ def _plane(spec: Spec) -> Mapping[str, object]:
     return {
         "drawing": svg(drawing, inline=True),
         "units": plane.units,
+        "ideals": [list(map(str, spec.network.ideals(unit))) for unit in plane.units],
         "argmax": plane.argmax,
         "colours": {kind: colour(rank) for kind, rank in ranks.items()},
     }

@@ -15,7 +15,13 @@ from derive.publish.templating import environment, locate
 from derive.publish.writers.base import Writer
 
 STYLE_SHEETS = ("derive.css", "figures.css")
-SCRIPTS = ("linked.js", "playground.js", "formulas.js")
+SCRIPTS = (
+    "linked.js",
+    "playground-network.js",
+    "playground-plane.js",
+    "playground.js",
+    "formulas.js",
+)
 
 _TAGS = {
     "emphasis": "em",
