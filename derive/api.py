@@ -5,7 +5,7 @@ Imports stand inside the functions, so that a verdict alone never waits for SymP
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -14,11 +14,15 @@ from typing import TYPE_CHECKING, Any
 from derive.errors import SpecError, suggest
 
 if TYPE_CHECKING:
+    from collections.abc import Mapping
     from fractions import Fraction
+
+    from sympy import Eq
 
     from derive.figures.drawing import Drawing
     from derive.model.spec import Spec
     from derive.proof.budget import Progress
+    from derive.proof.verify import Counterexample
     from derive.publish.document import Document
     from derive.publish.request import Request
     from derive.spec.sources import Override, SpecSource
@@ -116,18 +120,54 @@ class Result:
 
         return fragment(self._document)
 
+    @property
+    def markdown(self) -> str:
+        from derive.publish.writers.markdown import fragment
+
+        return fragment(self._document)
+
     def __repr__(self) -> str:
         return self.text
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown
+
+    def _repr_latex_(self) -> str:
+        return self.latex
 
 
 @dataclass(frozen=True, repr=False)
 class Equations(Result):
     form: str | None
 
+    @property
+    def sympy(self) -> list[Eq]:
+        from derive.symbolic.equations import equations
+
+        return equations(self._request.spec, self.form, full=self._request.full)
+
 
 @dataclass(frozen=True, repr=False)
 class Proof(Result):
     verdict: str
+    """One of proved, refuted and undecided."""
+
+    @property
+    def message(self) -> str:
+        return self._request.proof.message
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return self._request.proof.counterexample
+
+    @property
+    def computes(self) -> str | None:
+        return self._request.proof.computes
+
+    @property
+    def sympy(self) -> Any:
+        """Each row's equations, with the numbers substituted."""
+        return self._request.proof.equations()
 
     def json(self) -> dict[str, Any]:
         return self._request.proof.json()
@@ -136,6 +176,25 @@ class Proof(Result):
 @dataclass(frozen=True, repr=False)
 class Solution(Result):
     verdict: str
+    """One of solvable, impossible and undecided."""
+
+    @property
+    def message(self) -> str:
+        return self._request.solution.message
+
+    @property
+    def example(self) -> Mapping[str, Fraction] | None:
+        return self._request.solution.example
+
+    @property
+    def solved(self) -> Spec | None:
+        """The spec with the example's numbers in place."""
+        return self._request.solution.solved
+
+    @property
+    def sympy(self) -> Any:
+        """The conditions on the symbols, where they are known."""
+        return self._request.solution.sympy
 
     def json(self) -> dict[str, Any]:
         return self._request.solution.json()
@@ -161,6 +220,25 @@ class Backprop(Result):
 class Diagram:
     _spec: Spec
     _drawing: Drawing
+
+    @property
+    def svg(self) -> str:
+        from derive.figures.svg import svg
+
+        return svg(self._drawing, inline=False)
+
+    @property
+    def latex(self) -> str:
+        """A TikZ picture."""
+        from derive.figures.tikz import tikz
+
+        return tikz(self._drawing)
+
+    def __repr__(self) -> str:
+        return f"<Diagram: {self._drawing.alt}>"
+
+    def _repr_svg_(self) -> str:
+        return self.svg
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write it as .svg, .pdf, .png or .tex."""

@@ -68,7 +68,13 @@ def worksheet(
 
     with progress() as report:
         files = worksheet(
-            source, output, variants=variants, seed=seed, to=to, overrides=overrides, progress=report
+            source,
+            output,
+            variants=variants,
+            seed=seed,
+            to=to,
+            overrides=overrides,
+            progress=report,
         )
     click.echo(f"Wrote {counted(len(files), 'file')} to {output}")
 
@@ -80,7 +86,7 @@ def build(config_file: Path, site_dir: Path | None) -> None:
     """Build the site. A false claim fails the build."""
     from derive.publish import site
 
-    site.build(config_file, site_dir)
+    click.echo(f"Built the site: open {site.build(config_file, site_dir) / 'index.html'}")
 
 
 @click.command()

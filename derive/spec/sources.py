@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import reduce
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -55,20 +56,23 @@ def load(source: SpecSource, overrides: Iterable[Override] = ()) -> Spec:
         found = _named(fspath(source), Path(), None)
     else:
         found = _Keys(_top_level(wrap(source, "spec")), Place("spec"))
-    for change in changes:
-        found = found.overridden(change)
-    return found.read(Path())
+    return reduce(_Keys.overridden, changes, found).read(Path())
 
 
 def load_block(
-    keys: Mapping[str, Value], place: Place, folder: Path, defaults: Mapping[str, Value]
+    keys: Mapping[str, Value],
+    place: Place,
+    folder: Path,
+    defaults: Mapping[str, Value],
+    overrides: Iterable[Override] = (),
 ) -> Spec:
     """Read a block's `spec`, under the block's own keys and over those of its page."""
     found = _Keys({}, place)
     if value := keys.get("spec"):
         found = _named(value.scalar("a file, an example or an architecture").text, folder, value)
     found = replace(found, keys={**defaults, **found.keys})
-    return found.overridden({key: keys[key] for key in SPEC_KEYS if key in keys}).read(folder)
+    own = {key: keys[key] for key in SPEC_KEYS if key in keys}
+    return reduce(_Keys.overridden, [own, *map(_override, overrides)], found).read(folder)
 
 
 def _named(name: str, folder: Path, spot: Value | None) -> _Keys:

@@ -1,6 +1,5 @@
 """The keys of worked examples: inputs to pass forward, data, the loss and the update."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
@@ -11,12 +10,11 @@ from derive.errors import counted
 from derive.model.network import Network
 from derive.model.spec import Spec
 from derive.model.training import Example, Loss, Training
+from derive.spec import names
 from derive.spec.expressions import non_negative, number
 from derive.spec.matrices import Matrices, only_numbers
 from derive.spec.tree import wrap
 from derive.spec.values import Value
-
-_WEIGHT_ID = re.compile(r"t([1-9][0-9]{0,5})_([1-9][0-9]{0,5})_(0|[1-9][0-9]{0,5})")
 
 
 def with_inputs(spec: Spec, data: object) -> Spec:
@@ -71,15 +69,10 @@ def _example(value: Value, network: Network, matrices: Matrices) -> Example:
 
 
 def _frozen(value: Value, network: Network) -> str:
-    name = value.scalar("`biases`, or the ids of weights").text.lower()
-    if name == "biases":
-        return name
-    if match := _WEIGHT_ID.fullmatch(name):
-        depth, unit, column = map(int, match.groups())
-        for layer in network.layers[depth - 1 : depth]:
-            exists = unit <= len(layer.units) and column <= len(layer.columns)
-            if exists and layer.entry(layer.units[unit - 1], column) is not None:
-                return name
+    if value.scalar("`biases`, or the ids of weights").text.lower() == "biases":
+        return "biases"
+    if found := names.weight(value, network):
+        return found
     raise value.mismatch("`biases`, or one of this network's weights", "t1_2_0 is Θ₂₀⁽¹⁾")
 
 
