@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from derive.model.network import Layer
-from derive.model.polynomial import Monomial, Polynomial, Weight, terms_of
+from derive.model.polynomial import Monomial, Weight, terms_of
 from derive.proof.scalar import is_open
 from derive.proof.solve.inequalities import Bound, Side, approximate
 from derive.proof.solve.system import System, assumed, excluded

@@ -71,7 +71,7 @@ class _Analysis:
         self.rate = roots.rate_of(_slopes(system))
         self.factored = cache(lambda function: roots.in_terms_of_t(function, self.k, self.rate))
         self.zeros = cache(lambda f: frozenset(roots.zeros(self.factored(f), self.k, self.rate)))
-        self.forms: dict[Inequality, set[sympy.Expr]] = defaultdict(set)
+        self.forms: dict[Inequality, sympy.Expr] = {}
 
     def line(self, rows: Collection[Row]) -> Line:
         asked = defaultdict(list)
@@ -83,9 +83,8 @@ class _Analysis:
         for number, row in enumerate(rows):
             self.budget.tick(number / len(rows), f"solving each row for {self.name}")
             by_row[row] = self._row(row, asked[row], allowed)
-        single = {each: self.factored(*f) for each, f in self.forms.items() if len(f) == 1}
         region = reduce(and_, by_row.values(), allowed)
-        return Line(self.name, region, allowed, by_row, self.rate, single)
+        return Line(self.name, region, allowed, by_row, self.rate, self.forms)
 
     def _assumed(self, assumption: Assumption) -> Region:
         function = self._on(EVERYWHERE, assumption.expression)
@@ -98,7 +97,11 @@ class _Analysis:
 
     def _row(self, row: Row, asked: Sequence[Inequality], allowed: Region) -> Region:
         pieces = dict(self._pieces(EVERYWHERE, asked, allowed))
-        points = {*allowed.points, *(end for piece in pieces for end in piece.ends)}
+        kinks = {end for piece in pieces for end in piece.ends}
+        live = list(filter(None, pieces.values()))
+        if len(live) == 1 and all(allowed.at(kink) != "proved" for kink in kinks):
+            self.forms.update(zip(asked, map(self.factored, live[0]), strict=True))
+        points = {*allowed.points, *kinks}
         for piece, functions in pieces.items():
             points.update(k for f in functions for k in self.zeros(f) if piece.surrounds(k))
 
@@ -127,8 +130,6 @@ class _Analysis:
             for piece in interval.split(kink.points):
                 yield from self._pieces(piece, asked, allowed)
             return
-        for inequality, function in zip(asked, functions, strict=True):
-            self.forms[inequality].add(function)
         yield interval, functions
 
     def _on(self, interval: Interval, weight: Weight) -> sympy.Expr:

@@ -82,8 +82,6 @@ class Reading:
                 yield Requirement(unit, side, level)
             case "relu":
                 yield from _regardless(unit, side, side.holds(-level))
-            case "softmax" if len(layer.units) == 1:
-                yield from _regardless(unit, side, side.holds(1 - level))
             case "step" | "sign":
                 yield from self._to_jump(unit, side, level)
             case _:

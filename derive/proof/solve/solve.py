@@ -74,7 +74,8 @@ def _described(solution: Solution, system: System, budget: Budget) -> Solution:
         if len(system.symbols) == 1:
             from derive.proof.solve.line import line
 
-            rows = dict.fromkeys(each.row for each in solution.kept if each.row)
+            that_matter = solution.kept if system.is_linear else system.inequalities
+            rows = dict.fromkeys(each.row for each in that_matter if each.row)
             solution = replace(solution, line=line(system, rows, half))
     return solution
 

@@ -1,6 +1,6 @@
 """The `conditions` section: which weights work, or why none can, with the derivation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 
 import sympy
@@ -192,9 +192,10 @@ def _bottleneck(setter: Setter, solution: Solution) -> Facts | None:
 
 
 def _example(setter: Setter, found: Example, solution: Solution) -> Facts:
-    is_few = len(found.values) <= _MOST_VALUES_IN_A_SENTENCE
-    values = found.values.items() if is_few else ()
     is_free = not all(layer.has_weights for layer in solution.spec.network.layers)
+    is_few = len(found.values) <= _MOST_VALUES_IN_A_SENTENCE // (1 + is_free)
+    values = found.values.items() if is_few else ()
+    assert found.spec.claims
     is_sharp = found.closeness is not None and found.closeness <= SHARPNESS[0]
     network = found.spec.network
     ideals = {ideal for unit in found.spec.claims.units for ideal in network.ideals(unit)}

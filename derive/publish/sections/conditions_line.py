@@ -19,6 +19,7 @@ from derive.symbolic.atoms import Chain, Term, Written, product, total
 from derive.symbolic.lines import WIDTH, fits
 from derive.symbolic.measure import width
 from derive.symbolic.printer import latex
+from derive.symbolic.symbols import to_sympy
 
 Facts = Mapping[str, object]
 
@@ -88,9 +89,9 @@ class LineSetter:
         plain = Chain(name, self.setter.weight(each.left))
         if each.bound != 0 or each not in self.line.factored:
             return plain
-        factored = self._written(self.line.factored[each])
-        longer = Chain(*plain.args, factored)
-        return longer if latex(factored) != latex(plain.args[1]) and fits(longer) else plain
+        factored = self.line.factored[each]
+        longer = Chain(*plain.args, self._written(factored))
+        return longer if factored != to_sympy(each.left) and fits(longer) else plain
 
     def _substitution(self) -> Math:
         exponent = self.setter.times(self.line.rate, self.symbol)

@@ -93,9 +93,11 @@ class Setter:
         return Math(f"({', '.join(shown)})")
 
     def _factors(self, names: Monomial) -> list[sympy.Expr]:
-        """Put the spec's own symbols first, and then hidden values."""
-        ordered = sorted(dict.fromkeys(names), key=lambda name: name in self.applied)
-        return [self._factor(name) ** names.count(name) for name in ordered]
+        """Put the spec's own symbols first, and hidden values after a space: k g(z), not kg(z)."""
+        powers = {name: self._factor(name) ** names.count(name) for name in names}
+        own = [power for name, power in powers.items() if name not in self.applied]
+        hidden = [power for name, power in powers.items() if name in self.applied]
+        return [*own, *[Term("space", r"\,")] * bool(own and hidden), *hidden]
 
     def _factor(self, name: str) -> sympy.Expr:
         if name not in self.applied:

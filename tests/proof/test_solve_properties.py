@@ -1,0 +1,104 @@
+"""Random specs: the conditions must hold exactly where `verify` proves the claim."""
+
+import random
+import re
+from fractions import Fraction
+from itertools import product
+
+import mpmath
+import pytest
+from support.solving import all_hold, evaluate, solved, verdict_at
+
+ACTIVATIONS = ["sigmoid", "tanh", "relu", "step", "sign", "linear"]
+HALVES = [Fraction(n, 2) for n in range(-6, 7)]
+NEAR = Fraction(1, 10**25)
+
+
+def random_reading(rng, activation):
+    keys = {"activation": activation}
+    if activation in ("step", "sign") and rng.random() < 0.7:
+        keys["at_zero"] = rng.choice([0, 1, 0.5 if activation == "step" else -1])
+    return keys
+
+
+def random_claims(rng, outputs):
+    low = rng.choice([0, -1])
+    rows = rng.sample(list(product((low, 1), repeat=2)), rng.randint(2, 4))
+    keys = {"coding": [low, 1]}
+    if outputs > 1 and rng.random() < 0.6:
+        keys["decision"] = "argmax"
+        wanted = [rng.sample([1] + [0] * (outputs - 1), outputs) for _ in rows]
+    else:
+        wanted = [[rng.randint(0, 1) for _ in range(outputs)] for _ in rows]
+    if rng.random() < 0.4:
+        keys["tolerance"] = rng.choice([0, 0.1, 0.25, 0.5, 0.75, 1, 1.5, 2])
+    return {**keys, "table": [[*x, *y] for x, y in zip(rows, wanted, strict=True)]}
+
+
+def random_layer(rng):
+    outputs = rng.choice([1, 1, 2])
+    pool = ["a", "b", "c", "-a", "2*b + 1", 0, 1, -2]
+    weights = [[rng.choice(pool) for _ in range(3)] for _ in range(outputs)]
+    weights[0][rng.randrange(3)] = "a"
+    reading = random_reading(rng, rng.choice(ACTIVATIONS + ["softmax"] * (outputs - 1)))
+    return {"layers": [{"weights": weights, **reading}], **random_claims(rng, outputs)}
+
+
+def random_gain(rng):
+    def layer(units):
+        rows = [[f"{rng.randint(-3, 3)}*k" for _ in range(3)] for _ in range(units)]
+        rows[0][1] = f"{rng.choice([-2, 1, 3])}*k"
+        rows[0][0] = rng.choice([rows[0][0]] * 3 + [1, "k - 1"])
+        return {"weights": rows, **random_reading(rng, rng.choice(ACTIVATIONS))}
+
+    return {"layers": [layer(2), layer(1)], **random_claims(rng, 1)}
+
+
+def edges(conditions, point, name):
+    """Yield values of one symbol on and beside the edge of each linear comparison."""
+    for comparison in (part for each in conditions for part in re.split(" or | and ", each)):
+        sides = re.split(" [<>]=? ", comparison)
+        if len(sides) == 2:
+            left, right = sides[0].lstrip("("), sides[1]
+            right = right[: len(right) - (right.count(")") - right.count("("))]
+            gaps = [evaluate(f"{left} - ({right})", {**point, name: Fraction(x)}) for x in (0, 1)]
+            if gaps[0] != gaps[1]:
+                with mpmath.workdps(200):
+                    root = gaps[0] / (gaps[0] - gaps[1])
+                edge = root if isinstance(root, Fraction) else Fraction(mpmath.nstr(root, 40))
+                yield from (edge - NEAR, edge, edge + NEAR)
+
+
+def check(keys, rng):
+    solution = solved(keys)
+    spec, conditions = solution.spec, solution.conditions
+    names = list(spec.network.symbols())
+    points = [{name: rng.choice(HALVES) for name in names} for _ in range(12)]
+    if solution.example:
+        assert verdict_at(spec, solution.example) == "proved"
+        points.append(solution.example)
+    for name in names:
+        points += [{**points[-1], name: x} for x in edges(conditions or [], points[-1], name)]
+    for point in points:
+        verdict = verdict_at(spec, point)
+        if conditions is not None:
+            assert all_hold(conditions, point) == (verdict == "proved"), (keys, point)
+        if solution.verdict == "impossible":
+            assert verdict == "refuted", (keys, point)
+    return solution
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_one_layer(seed):
+    rng = random.Random(seed)
+    solutions = [check(random_layer(rng), rng) for _ in range(40)]
+    assert all(solution.conditions is not None for solution in solutions)
+    assert {"solvable", "impossible"} <= {solution.verdict for solution in solutions}
+    assert {solution.doubt for solution in solutions} <= {None, "at_zero"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_gain(seed):
+    rng = random.Random(seed)
+    solutions = [check(random_gain(rng), rng) for _ in range(15)]
+    assert sum(solution.conditions is not None for solution in solutions) >= 5
