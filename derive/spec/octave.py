@@ -7,7 +7,7 @@ from derive.spec.values import Scalar, shortened
 
 _COMMENT = re.compile(r"[%#].*")
 _CONTINUATION = re.compile(r"\.\.\..*\n")
-_NOT_IN_A_NUMBER = re.compile(r"[\s;\[]")
+_NOT_IN_A_NUMBER = re.compile(r"[\s;,\[]")
 _ROW_END = re.compile(r"[;\n\]]")
 # Octave's rule: `a - b` is one entry, and `a -b` is two.
 _GAP = re.compile(r"(?<![-+*/^(×·\s])\s+(?![*/^)×·\s]|[-+]\s)")
@@ -16,7 +16,7 @@ _GAP = re.compile(r"(?<![-+*/^(×·\s])\s+(?![*/^)×·\s]|[-+]\s)")
 def is_matrix(text: str) -> bool:
     """Tell Octave text from one weight."""
     return bool(_NOT_IN_A_NUMBER.search(text)) and (
-        ";" in text or "[" in text or len(_entries(text)) > 1
+        any(mark in text for mark in ";,[") or len(_entries(text)) > 1
     )
 
 

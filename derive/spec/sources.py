@@ -14,7 +14,7 @@ from derive.spec import limits
 from derive.spec.disk import read_bytes
 from derive.spec.networks import is_architecture
 from derive.spec.reader import SPEC_KEYS, read_spec
-from derive.spec.tree import parse, wrap
+from derive.spec.tree import parse, tidied, wrap
 from derive.spec.values import Entries, Scalar, Value, is_null
 
 SpecSource = str | PathLike[str] | Mapping[str, Any] | Spec
@@ -81,7 +81,7 @@ def _named(name: str, folder: Path, spot: Value | None) -> _Keys:
     if not is_architecture_or_example or path.is_file():
         data = read_bytes(path, limits.SPEC_BYTES, spot.place if spot else None, _instead(name))
         keys = _top_level(parse(data, str(path), folder=path.parent))
-        return _Keys(keys, Place(str(path)), path.stem, path)
+        return _Keys(keys, Place(str(path)), tidied(path.stem), path)
     if is_architecture(name):
         return _Keys({"architecture": spot or wrap(name, name)}, Place(name), name)
     data = (_EXAMPLES / f"{example}.yaml").read_bytes()

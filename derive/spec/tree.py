@@ -18,7 +18,7 @@ from derive.model.numerals import exact
 from derive.spec import limits
 from derive.spec.values import Array, Entries, Items, Scalar, Source, Value
 
-__all__ = ["Entries", "Items", "Scalar", "Value", "decoded", "parse", "wrap"]
+__all__ = ["Entries", "Items", "Scalar", "Value", "decoded", "parse", "tidied", "wrap"]
 
 _LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 _QUOTE_IT = 'put quotes around it, as in "{}"'
@@ -33,17 +33,22 @@ def decoded(data: bytes, file: str) -> str:
         raise SpecError("this is not UTF-8 text", Place(file, line), "save it as UTF-8") from None
 
 
+def tidied(text: str) -> str:
+    """Undo what a locale, a file system or a paste from the web does to text."""
+    # Under an ASCII locale, Python hands over the UTF-8 of arguments and file names as surrogates.
+    whole = text.encode(errors="surrogateescape").decode(errors="replace")
+    return re.sub("[\xa0\u2009\u202f]", " ", unicodedata.normalize("NFC", whole))
+
+
 def parse(data: bytes | str, file: str, first_line: int = 1, folder: Path | None = None) -> Value:
     """Read one YAML document. An empty one is an empty scalar."""
-    text = decoded(data, file) if isinstance(data, bytes) else data
-    # Text pasted from a web page brings spaces that YAML would not count as spaces.
-    text = re.sub("[\xa0\u2009\u202f]", " ", unicodedata.normalize("NFC", text))
+    text = tidied(decoded(data, file) if isinstance(data, bytes) else data)
     source = Source(file, _LINE_BREAK.split(text), first_line, folder)
     try:
         return _Builder(source, yaml.parse(text, yaml.CBaseLoader)).document()
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, source) from None
-    except (yaml.YAMLError, UnicodeError):
+    except yaml.YAMLError:
         cause = "this holds control characters, so it is not a spec"
         raise SpecError(cause, Place(file), "save the spec as plain text in UTF-8") from None
 
@@ -180,7 +185,7 @@ def _as_text(item: object) -> str:
         return json.dumps(item)
     if isinstance(item, int | Fraction):
         return exact(Fraction(item)).ascii
-    return unicodedata.normalize("NFC", str(item)).strip()
+    return tidied(str(item)).strip()
 
 
 def _too_many_values(spot: Value) -> SpecError:
