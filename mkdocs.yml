@@ -49,6 +49,7 @@ nav:
       - manual/worked-examples.md
       - manual/notations.md
       - manual/pages.md
+      - manual/figures.md
       - manual/site.md
       - manual/handouts.md
       - manual/worksheets.md

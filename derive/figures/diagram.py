@@ -12,9 +12,11 @@ from derive.figures.scene import Scene
 from derive.model.network import Network
 from derive.model.numerals import Numeral
 from derive.model.spec import Spec
+from derive.symbolic.elision import weight_count
 
-MOST_UNITS_IN_FULL = 32
-"""In a layer; and the same number of layers."""
+MOST_UNITS_IN_FULL = 64
+MOST_LAYERS_IN_FULL = 32
+MOST_EDGES_IN_FULL = 5000
 
 _MOST_SPOKEN_EDGES = 24
 
@@ -27,15 +29,23 @@ def diagram(
     values: Mapping[str, Numeral] = MappingProxyType({}),
 ) -> Drawing:
     """Draw a network, with `values` under the units whose ids they have."""
-    sizes = spec.network.sizes
-    if full and max(*sizes, len(sizes)) > MOST_UNITS_IN_FULL:
+    if full and not fits_in_full(spec):
         raise SpecError(
-            f"a diagram in full holds at most {MOST_UNITS_IN_FULL} layers of as many units",
+            f"a diagram in full holds at most {MOST_UNITS_IN_FULL} units a layer, "
+            f"{MOST_LAYERS_IN_FULL} layers and {MOST_EDGES_IN_FULL:,} weights",
             spec.origin,
             "show the diagram without `full`, and wide layers are elided",
         )
     columns = Scene(spec, bias_units, full, values).columns
     return fitted(laid_out(columns), " ".join([_outline(spec.network), *_details(columns)]))
+
+
+def fits_in_full(spec: Spec) -> bool:
+    return (
+        max(spec.network.sizes) <= MOST_UNITS_IN_FULL
+        and len(spec.network.sizes) <= MOST_LAYERS_IN_FULL
+        and weight_count(spec) <= MOST_EDGES_IN_FULL
+    )
 
 
 def _outline(network: Network) -> str:

@@ -16,7 +16,7 @@ from derive.figures.plane import SIDE, Plane
 from derive.figures.sampling import NEITHER, classes
 from derive.model.spec import Spec
 
-MOST_WEIGHTS = 50_000
+MOST_WEIGHTS = 5000
 
 _MOST_LABELS = 12
 

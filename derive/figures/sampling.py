@@ -15,6 +15,9 @@ Floats = NDArray[np.float64]
 NEITHER = -1
 """The class of a point at which a unit lies on its cut, or has no value."""
 
+_ROUNDING = 1e-14
+"""A sum that cancels to this share of its terms, as 0.1 + 0.2 − 0.3 does, is taken for a tie."""
+
 
 def _softmax(sums: Floats) -> Floats:
     powers = np.exp(sums - sums.max(axis=0))
@@ -65,10 +68,10 @@ def _passed(network: Network, inputs: Floats) -> tuple[Floats, Floats]:
     values[: len(inputs)] = inputs
     for layer in network.layers:
         for unit in layer.units:
-            weights = np.array(unit.weights, dtype=float)
-            sums[unit.number] = weights @ values[list(unit.sources)] + float(
-                cast(Fraction, unit.bias or 0)
-            )
+            weights, bias = np.array(unit.weights, float), float(cast(Fraction, unit.bias or 0))
+            fed = values[list(unit.sources)]
+            total, size = weights @ fed + bias, abs(weights) @ abs(fed) + abs(bias)
+            sums[unit.number] = np.where(abs(total) < _ROUNDING * size, 0, total)
         rows = [unit.number for unit in layer.units]
         values[rows] = activated(layer, sums[rows])
     return sums, values

@@ -27,6 +27,8 @@ _TYPST_FONTS = "'New Computer Modern Math', 'New Computer Modern'"
 _COMMON_FONTS = (
     "'STIX Two Text', 'Times New Roman', Times, 'Liberation Serif', 'Latin Modern Roman', serif"
 )
+_X_HEIGHT_OF_TIMES = "0.45"
+"""Brings a larger fallback, such as DejaVu Serif, down to the room that a label has."""
 _ARROW_LENGTH = 5.0
 
 
@@ -51,6 +53,7 @@ def svg(drawing: Drawing, *, inline: bool, for_typst: bool = False) -> str:
         "role": "img",
         "aria-label": drawing.alt,
         "font-family": _PAGE_FONTS if inline else _TYPST_FONTS if for_typst else _COMMON_FONTS,
+        "font-size-adjust": None if pen.has_maths_font else _X_HEIGHT_OF_TIMES,
         "stroke-linecap": "round",
         "stroke-linejoin": "round",
     }

@@ -17,7 +17,7 @@ AXIS = 0.3
 
 _SCRIPT, _SUPERSCRIPT_RISE, _SUBSCRIPT_DROP = 0.72, 0.42, 0.24
 _SPACE_AROUND = dict.fromkeys("=<>≤≥≈≠", 0.28) | dict.fromkeys("+−⋅×", 0.22)
-_AS_TYPED = str.maketrans("˜ˆ”", '~^"')
+_AS_TYPED = str.maketrans("˜ˆ”\xa0", '~^" ')
 """Undoes what math-core does to text."""
 _CONVERTER = LatexToMathML()
 

@@ -5,12 +5,14 @@ from functools import partial
 from typing import Literal
 
 from derive.errors import SpecError, suggest
-from derive.figures.drawing import Drawing
+from derive.figures.drawing import Drawing, Label
 from derive.figures.svg import svg
 from derive.figures.tikz import tikz
+from derive.publish.document import Document, Paragraph
 from derive.publish.templating import environment
 from derive.publish.writers.latex_symbols import spellings
 
+_LAST_LATIN = "ſ"
 _PIXELS_PER_INCH = 300
 _MOST_PIXELS = 6000
 """Along a picture's longer side."""
@@ -32,6 +34,12 @@ def _tex(drawing: Drawing) -> bytes:
 def _typeset(kind: Literal["pdf", "png"], drawing: Drawing) -> bytes:
     import typst
 
+    from derive.publish.writers.typst import pdf
+
+    labels = "".join(shape.latex for shape in drawing.shapes if isinstance(shape, Label))
+    if foreign := " ".join(sorted({char for char in labels if char > _LAST_LATIN})):
+        # In an SVG, Typst leaves a blank for a character that no font has. In text it refuses.
+        pdf(Document((Paragraph(foreign),)))
     source = environment().get_template("pictures/picture.typ.jinja").render()
     files = {"main.typ": source, "figure.svg": svg(drawing, inline=False, for_typst=True)}
     made: bytes = typst.compile(  # type: ignore[call-overload]
@@ -39,6 +47,7 @@ def _typeset(kind: Literal["pdf", "png"], drawing: Drawing) -> bytes:
         sys_inputs={"alt": drawing.alt},
         format=kind,
         ppi=min(_PIXELS_PER_INCH, 72 * _MOST_PIXELS / max(drawing.width, drawing.height)),
+        ignore_system_fonts=not foreign,
         timestamp=0,
     )
     return made

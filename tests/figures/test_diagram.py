@@ -2,7 +2,7 @@ from fractions import Fraction
 from itertools import combinations, pairwise
 
 import pytest
-from support.drawings import hooked, labels, tangled
+from support.drawings import hooked, labels, tangled, texts
 
 from derive.errors import SpecError
 from derive.figures.diagram import diagram
@@ -13,13 +13,9 @@ from derive.model.numerals import exact, rounded
 from derive.spec import load
 
 
-def texts(drawing):
-    return [spoken(label.latex).replace("\xa0", " ") for label in labels(drawing)]
-
-
 def weights(drawing):
     found = hooked(drawing, "term", Label)
-    return {name: spoken(label.latex).replace("\xa0", " ") for name, label in found.items()}
+    return {name: spoken(label.latex) for name, label in found.items()}
 
 
 def along(path):
@@ -125,7 +121,7 @@ def test_deep_networks_are_elided():
 
 def test_full_elides_nothing_up_to_its_limit():
     assert len(hooked(diagram(load("20-12-1"), full=True), "node")) == 33
-    with pytest.raises(SpecError, match="at most 32"):
+    with pytest.raises(SpecError, match="at most 64"):
         diagram(load("400-25-10"), full=True)
 
 

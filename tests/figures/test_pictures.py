@@ -51,7 +51,7 @@ def test_a_subscript_and_a_superscript_share_their_room():
 def test_names_stay_text_in_svg(named, inline):
     root = ElementTree.fromstring(svg(replace(named, alt='"<&>"'), inline=inline))
     labels = ["".join(node.itertext()) for node in root.iter() if node.tag.endswith("text")]
-    assert set(NAMES) <= {label.replace("\xa0", " ") for label in labels}
+    assert set(NAMES) <= set(labels)
     assert root.get("aria-label") == '"<&>"'
 
 
@@ -61,10 +61,12 @@ def test_an_svg_file_needs_no_maths_font():
     assert 'font-style="italic">w<' in source
 
 
-def test_labels_as_a_browser_sets_them_do_not_touch(browser):
+@pytest.mark.parametrize("style", ["text {}", "text { font-family: serif }"])
+def test_labels_as_a_browser_sets_them_do_not_touch(browser, style):
     drawings = [diagram(tangled(seed), bias_units=seed % 2 == 0) for seed in range(12)]
     page = browser.new_page()
     page.set_content("".join(svg(drawing, inline=False) for drawing in drawings))
+    page.add_style_tag(content=style)
     # A font's line box is taller than its ink, so only the width is the browser's.
     found = page.evaluate("""[...document.querySelectorAll("svg")].map((svg) =>
         [...svg.querySelectorAll("text")].map((text) => {
@@ -78,9 +80,15 @@ def test_labels_as_a_browser_sets_them_do_not_touch(browser):
 
 def test_a_pdf_holds_the_names_and_is_the_same_every_time(named, need, tmp_path):
     (tmp_path / "figure.pdf").write_bytes(picture(named, ".pdf"))
-    text = pdf_text(need, tmp_path / "figure.pdf").replace("\xa0", " ")
+    text = pdf_text(need, tmp_path / "figure.pdf")
     assert all(name in text for name in NAMES)
     assert picture(named, ".pdf") == (tmp_path / "figure.pdf").read_bytes()
+
+
+def test_a_character_that_no_font_has_is_refused():
+    drawing = diagram(load({"inputs": ["\U00030000"], "architecture": "1-1"}))
+    with pytest.raises(SpecError, match="no font has"):
+        picture(drawing, ".png")
 
 
 def test_a_png_is_fit_to_print():

@@ -4,14 +4,13 @@ from itertools import combinations, pairwise
 from random import Random
 
 import pytest
-from support.drawings import encloses, hooked, labels, to_page
+from support.drawings import encloses, hooked, labels, texts, to_page
 
 from derive.errors import SpecError
 from derive.figures.curve import curve
 from derive.figures.drawing import Circle, Path
 from derive.figures.feasible import HalfPlane, feasible_region
 from derive.figures.geometry import bounds, trace
-from derive.figures.labels import spoken
 from derive.figures.neuron import neuron
 from derive.figures.plane import points
 from derive.figures.regions import regions
@@ -41,10 +40,6 @@ def shade_at(drawing, x, y):
         and s.style.fill in ("paper", "bluetint", "orangetint", "greentint", "purpletint")
     ]
     return next((s.style.fill for s in reversed(areas) if encloses(s, point)), None)
-
-
-def texts(drawing):
-    return [spoken(label.latex).replace("\xa0", " ") for label in labels(drawing)]
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)
@@ -84,7 +79,13 @@ def test_an_island_is_painted_over_the_region_round_it():
 
 
 def test_a_tie_everywhere_decides_nothing():
-    assert "no decision" in texts(regions(load({"layers": [{"weights": [0, 0, 0]}]})))
+    copies = [[0, 1, 0]] * 3
+    spec = {
+        "layers": [{"activation": "linear", "weights": copies}, {"weights": [0, 0.1, 0.2, -0.3]}]
+    }
+    drawing = regions(load(spec))
+    assert "no decision" in texts(drawing)
+    assert {shade_at(drawing, x / 7, 0.5) for x in range(8)} == {"paper"}
 
 
 def test_each_class_has_a_shade_a_marker_and_a_label_of_its_own():

@@ -6,6 +6,7 @@ from random import Random
 
 from derive.figures.drawing import Label
 from derive.figures.geometry import trace
+from derive.figures.labels import spoken
 from derive.model.notation import NOTATIONS
 from derive.spec import load
 
@@ -47,6 +48,10 @@ def tangled(seed):
 
 def labels(drawing):
     return [shape for shape in drawing.shapes if isinstance(shape, Label) and shape.latex]
+
+
+def texts(drawing):
+    return [spoken(label.latex) for label in labels(drawing)]
 
 
 def hooked(drawing, kind, shape_type=object):

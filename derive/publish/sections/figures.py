@@ -24,17 +24,18 @@ _LARGEST_MARK_EXPONENT = 12
 
 
 def diagram_of(request: Request, values: Mapping[str, Numeral] = MappingProxyType({})) -> Figure:
-    spec, bias_units, full = request.spec, request.bias_units, request.full
-    return Figure(diagrams.diagram(spec, bias_units=bias_units, full=full, values=values))
+    """Draw the diagram that goes with another section, elided if only that could be in full."""
+    spec, full = request.spec, request.full and diagrams.fits_in_full(request.spec)
+    return Figure(diagrams.diagram(spec, bias_units=request.bias_units, full=full, values=values))
 
 
 def diagram(request: Request) -> Facts:
-    has_bias = any(layer.has_bias for layer in request.spec.network.layers)
+    spec, bias_units, full = request.spec, request.bias_units, request.full
     return {
         "figure": Figure,
-        "drawing": diagram_of(request).drawing,
-        "has_bias_units": request.bias_units and has_bias,
-        "is_elided": is_elided(request.spec, full=request.full),
+        "drawing": diagrams.diagram(spec, bias_units=bias_units, full=full),
+        "has_bias_units": bias_units and any(layer.has_bias for layer in spec.network.layers),
+        "is_elided": is_elided(spec, full=full),
     }
 
 
