@@ -52,22 +52,23 @@ def render(
     outer = _printed.set(printed)
     try:
         markdown = _environment(overrides).get_template(template).render(context)
-    except TemplateError as error:
-        raise _blamed(error, overrides) from None
+    except (TemplateError, ArithmeticError, LookupError, TypeError, ValueError) as error:
+        _blame(error, overrides)
+        raise
     finally:
         _printed.reset(outer)
     reader = Reader(printed.__getitem__, lambda _: Place(template), folder=overrides or BUNDLED)
     return reader.read(syntax.section_parser().reset().convert(markdown))
 
 
-def _blamed(error: TemplateError, overrides: Path | None) -> Exception:
+def _blame(error: Exception, overrides: Path | None) -> None:
     """Make a fault in a course's own template a message that names its line."""
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         if overrides and Path(frame.filename).is_relative_to(overrides):
             hint = f"compare it with its original in {BUNDLED}"
             place = Place(frame.filename, frame.lineno)
-            return SpecError(f"this template fails: {error.message}", place, hint)
-    return error
+            cause = getattr(error, "message", error)
+            raise SpecError(f"this template fails: {cause}", place, hint) from None
 
 
 @cache

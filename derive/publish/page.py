@@ -93,6 +93,10 @@ class Page:
 
     def formulas(self, html: str) -> list[Math]:
         """Convert the author's maths, in the order of the page's HTML."""
+        if unclosed := syntax.UNCLOSED.search(html):
+            place = self.locate(unclosed[2] or unclosed[1].replace("[", "\\[") + "\n")
+            hint = "end it, and leave no blank line inside it"
+            raise SpecError("a displayed formula is never closed", place, hint)
         typed = [unpacked(match["formula"]) for match in FORMULA.finditer(html)]
         formulas = mathml.typeset(typed, self.settings.front.macros, self.locate)
         mathml.refuse_unknown_labels(formulas, self.locate)

@@ -101,7 +101,7 @@ class Reader:
     def _refusal(self, element: Element, hint: str) -> SpecError:
         shallow = tostring(Element(element.tag, element.attrib), "unicode", method="html")
         quoted = shallow.removesuffix(f"</{element.tag}>")
-        where = self.locate(element.get("src") or f"<{element.tag}")
+        where = self.locate(element.get("src", "") if element.tag == "img" else f"<{element.tag}")
         return SpecError(f"`{quoted[:120]}` cannot be put in a handout", where, hint)
 
     def _styled(self, element: Element) -> Content:

@@ -130,10 +130,10 @@ def _macros(value: Value) -> dict[str, str]:
             raise key.error(f"`{key.text}` cannot name a macro", "LaTeX allows only letters")
         # MathJax's way is to list the body with its number of arguments.
         text = next(iter(body.each()), body).scalar("LaTeX, in single quotes if it holds `#`")
-        line = text.place.excerpt or ""
-        if not text.quoted and re.search(re.escape(text.text) + r" +#\d", line):
+        typed = (text.place.excerpt or "")[(text.place.column or 1) - 1 :]
+        if re.match(re.escape(text.text) + r" +#\d", typed):
             raise text.error("YAML takes ` #` for a comment", "put the macro in single quotes")
-        if not text.text.replace("\n", " ").isprintable():
+        if re.match(r'"[^"]*(?<!\\)\\[A-Za-z]', typed):
             raise text.error("YAML has taken a backslash for an escape", "use single quotes")
         macros[name] = text.text
     return macros

@@ -107,7 +107,7 @@ def _solution_end(lines: Sequence[str], start: int, opening: re.Match[str], plac
             if not lines[position].startswith(inner):
                 break
             end = position + 1
-    if end == start + 1 and '"' not in lines[start]:
+    if end == start + 1:
         hint = "indent its text by four spaces; as it is, every student would see it"
         raise SpecError("this solution holds nothing", place, hint)
     return end

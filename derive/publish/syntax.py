@@ -12,7 +12,7 @@ from markdown.inlinepatterns import InlineProcessor
 from markdown.util import AtomicString
 
 from derive.publish.blocks import Math
-from derive.publish.slots import SLOT, packed
+from derive.publish.slots import SLOT, masked, packed
 
 _SECTION_EXTENSIONS = ("admonition", "def_list", "tables", "pymdownx.details")
 _BUILT_IN = ("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "tables", "toc")
@@ -22,7 +22,7 @@ _FOR_THE_READER = {
     "pymdownx.tabbed": {"alternate_style": True},
 }
 
-_ENVIRONMENTS = r"(?:equation|align|alignat|gather|multline|eqnarray|flalign)\*?"
+_ENVIRONMENTS = r"(?:equation|(?:fl)?align|alignat|gather|multline|eqnarray)\*?"
 # \x02 starts something that Markdown has already taken, such as code.
 _DISPLAYED = rf"""
     \$\$ (?P<dollars> (?:\\.|[^\\$\x02]|\$(?!\$))++ ) \$\$
@@ -31,12 +31,16 @@ _DISPLAYED = rf"""
 """
 # Pandoc's rule keeps prices as text: no space inside either dollar, and no digit after the second.
 _INLINE = r"""
-    \$ (?!\s) (?P<dollar> (?:\\.|[^\\$\x02])++ ) (?<!\s) \$ (?!\d)
+    \$ (?![\s),]) (?P<dollar> (?:\\.|[^\\$\x02])++ ) (?<![\s(]) \$ (?!\d)
   | \\\( (?P<parentheses> (?:\\[^()]|[^\\\x02])++ ) \\\)
   | (?P<reference> \\(?:eq)?ref\{[^{}\x02]+\} )
 """
 _ANYWHERE = rf"(?x) (?<!\\) (?P<backslashes>(?:\\\\)*) (?:{_DISPLAYED}|{_INLINE})"
 _ON_OWN_LINES = re.compile(rf"(?xsm) ^[ ]{{0,3}} (?:{_DISPLAYED}) [ ]*$")
+_CODE_OR_INLINE = re.compile(rf"(?x) `+[^`\n]*`+ | (?<!\\) (?P<maths>{_INLINE})")
+_TABLE = re.compile(r".*\|.*\n[ |:]*-[-|: ]*(?:\n|$)")
+UNCLOSED = re.compile(rf"<p>(?:(\$\$|\[)\n|(\\begin\{{{_ENVIRONMENTS}\}}))")
+"""Finds, in HTML, the start of displayed maths that Markdown saw no end of."""
 _SLOT_ON_OWN_LINE = re.compile(rf"(?m)^ {{0,3}}{SLOT.pattern} *$")
 
 Preview = Callable[[Math], str]
@@ -58,6 +62,7 @@ class Maths(Extension):
         md.inlinePatterns.register(_WithinText(self), "derive-maths", 189.95)
         md.parser.blockprocessors.register(_Displayed(md.parser), "derive-maths", 79.95)
         md.parser.blockprocessors.register(_LoneSlot(md.parser), "derive-slot", 79.96)
+        md.parser.blockprocessors.register(_BarsInTable(md.parser), "derive-bars", 75.1)
 
 
 @cache
@@ -127,6 +132,21 @@ class _Displayed(BlockProcessor):
         paragraph = Element("p")
         paragraph.append(Element("span", {"data-formula": packed(_formula(match))}))
         return paragraph
+
+
+class _BarsInTable(BlockProcessor):
+    """Keeps the bars of $|x|$ from ending a table's cell."""
+
+    def test(self, parent: Element, block: str) -> bool:
+        return bool(_TABLE.match(block))
+
+    def run(self, parent: Element, blocks: list[str]) -> bool:
+        def hidden(span: re.Match[str]) -> str:
+            is_maths = span["maths"] and "\n" not in span[0]
+            return span[0].replace("|", masked("|")) if is_maths else span[0]
+
+        blocks[0] = _CODE_OR_INLINE.sub(hidden, blocks[0])
+        return False
 
 
 class _LoneSlot(_Displayed):

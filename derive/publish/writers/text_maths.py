@@ -24,6 +24,7 @@ _LOWERED = dict(
 _ACCENTS = {"ˆ": "\u0302", "^": "\u0302", "¯": "\u0304", "˜": "\u0303", "˙": "\u0307"}
 _RELATIONS = frozenset("=≈≠<>≤≥≡≔∈∉→←↔⇒⇐⇔⟹⟸⟺⟶⟵⟷↦∼≪≫∝")
 _OPERATIONS = frozenset("+−±×÷∧∨⊕⊙∘∪∩↑↓⊼⊽")
+_BEFORE_A_SIGN = _RELATIONS | _OPERATIONS | set("([{,;⋅/")
 _INVISIBLE = dict.fromkeys([*range(0x2061, 0x2065), 0xFE00, 0xFE01]) | {0xA0: " ", 0x22C5: "·"}
 _TALL = {"[": "⎡⎢⎣", "]": "⎤⎥⎦", "(": "⎛⎜⎝", ")": "⎞⎟⎠", "{": "⎧⎨⎩", "}": "⎫⎬⎭", "|": "│││"}
 _ONE_SYMBOL = re.compile(r"[\d.]+|[∂√]?[^\W\d][⁽⁾₍₎⁺⁻₊₋′⁰¹²³⁴-⁹₀-₉ʰ-ˣᴬ-ᶻⁱⁿₐ-ₜⱼ,]*|\([^()]*\)")
@@ -79,8 +80,10 @@ class _Layout:
         ]
         for position, child in enumerate(children):
             # Without brackets, 1/3x would read as 1/(3x).
-            if "/" in boxes[position][0] and _is_fraction(child) and _is_factor(children, position):
-                boxes[position] = [f"({boxes[position][0]})"]
+            if _is_fraction(child) and _is_factor(children, position):
+                text = boxes[position][0]
+                follows_number = position and children[position - 1].tag == "mn"
+                boxes[position] = [f"({text})" if "/" in text or follows_number else text]
         height = max(map(len, boxes), default=1)
         if height == 1:
             return ["".join(box[0] for box in boxes)]
@@ -102,7 +105,8 @@ class _Layout:
             return [f"{above} choose {below}"]
         if (above, below) == ("1", "2"):
             return ["½"]
-        return [f"{_bracketed(above) if ' ' in above else above}/{_bracketed(below)}"]
+        is_compound = re.search("[ /]", re.sub(r"\([^()]*\)", "", above))
+        return [f"{f'({above})' if is_compound else above}/{_bracketed(below)}"]
 
     def root(self, element: Element) -> Lines:
         if element.tag == "msqrt":
@@ -124,9 +128,9 @@ class _Layout:
     def table(self, element: Element) -> Lines:
         cells = [[self.row(cell) for cell in row] for row in element]
         if self.flat:
-            # A row with nothing before its alignment point continues the one above.
-            rows = ("; " * bool(row[0][0]) + " ".join(c[0] for c in row) for row in cells if row)
-            return ["".join(rows).removeprefix("; ")]
+            text = "; ".join(" ".join(cell[0] for cell in row) for row in cells)
+            # A row that starts with an operator continues the one above.
+            return [re.sub(r";(?= +[−+=≈<>≤≥] )", "", text)]
         styles = [cell.get("style", "") for cell in max(element, key=len, default=())]
         widths = [
             max(width(row[column][0]) for row in cells if column < len(row))
@@ -157,7 +161,7 @@ def _spaced(operator: Element, before: Element | None) -> str:
     if symbol in _RELATIONS:
         return f" {symbol} "
     if symbol in _OPERATIONS:
-        is_sign = before is None or operator.get("rspace") == "0"
+        is_sign = before is None or (before.tag == "mo" and before.text in _BEFORE_A_SIGN)
         return symbol if is_sign else f" {symbol} "
     if not symbol:
         return " " * (operator.get("lspace", "0") != "0")
