@@ -24,6 +24,7 @@ class Grid:
     flat: bool = False
     """Whether it was a plain list, which says nothing of rows and columns."""
     file: WeightFile | None = None
+    headings: Sequence[str] = ()
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -45,4 +46,4 @@ class Grid:
         return self.row_spots[index] if self.row_spots else self.spot
 
     def transposed(self) -> Grid:
-        return replace(self, cells=list(zip(*self.cells, strict=True)), row_spots=())
+        return replace(self, cells=list(zip(*self.cells, strict=True)), row_spots=(), headings=())

@@ -34,6 +34,8 @@ class Wiring:
     typed: Typed
     sources: list[Sequence[int]] | None = None
     """For named edges; otherwise every unit is fed by the whole layer before."""
+    headings: Sequence[str] = ()
+    """What a file calls the weights' columns."""
 
 
 def count_or_names(value: Value, what: str) -> tuple[int, list[Value]]:
@@ -144,9 +146,11 @@ class LayerSpec:
         biases, files = self._separate_biases(len(units), matrices, written.shape)
         if shape.bias_columns:
             biases = [grid.cell(unit, 0 if shape.bias == "first" else -1) for unit in units]
-        weights = [grid.row(unit, _WEIGHT_COLUMNS.get(shape.bias, slice(None))) for unit in units]
+        columns = _WEIGHT_COLUMNS.get(shape.bias, slice(None))
+        weights = [grid.row(unit, columns) for unit in units]
         files = (grid.file, *files) if grid.file else files
-        return Wiring(weights, biases, Typed(shape.bias, shape.layout, files))
+        typed = Typed(shape.bias, shape.layout, files)
+        return Wiring(weights, biases, typed, headings=grid.headings[columns])
 
     def unknown(self, depth: int, inputs: int, matrices: Matrices) -> Wiring:
         if not self.size:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from derive.errors import counted
+from derive.errors import counted, listed
 from derive.model.activations import PLUS_MINUS, ZERO_ONE, Pair
 from derive.model.network import Layer, Network, Node, Unit
 from derive.model.notation import Notation
@@ -66,6 +66,10 @@ class _Builder:
         _refuse_vast(spec.spot, before.stop + count, self.weight_count)
         if count == 1 and not spec.activation.elementwise:
             raise spec.spot.error("softmax over one unit is always 1", "use `sigmoid`")
+        named = [node.number if (node := self.names.get(h)) else -1 for h in wiring.headings]
+        if named != sorted(named) == list(before):
+            cause = f"the file's columns are in another order: {listed(wiring.headings)}"
+            raise spec.spot.error(cause, "reorder them, or list the names in that order")
         nodes = self._nodes(len(self.layers) + 1, count, spec.names, spec.spot)
         sources = wiring.sources or [before] * count
         units = tuple(

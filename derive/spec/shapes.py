@@ -62,7 +62,19 @@ class Shape:
                 "a comma here may be a decimal comma, or may separate two weights",
                 "write decimals with a point, and put a space after each comma between weights",
             )
+        self._refuse_misplaced_bias(turned)
         return turned
+
+    def _refuse_misplaced_bias(self, grid: Grid) -> None:
+        columns = [heading.lower() for heading in grid.headings]
+        if "bias" in columns and len(columns) == grid.shape[1]:
+            found = columns.index("bias")
+            if found != {"first": 0, "last": len(columns) - 1}.get(self.bias):
+                raise grid.spot.error(
+                    f"the file's header has the bias in column {found + 1}, "
+                    f"but in the spec {_BIAS_NOTES[self.bias]}",
+                    "write `bias: first` or `bias: last` to match the file",
+                )
 
     def _fits(self, height: int, width: int) -> bool:
         wide_enough = width == self.width if self.width else width > self.bias_columns

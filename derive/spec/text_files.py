@@ -40,8 +40,9 @@ class TextMatrix:
             raise whole.error("there are no numbers in this file", "save the weights again")
         if sum(len(record.cells) for record in records) > limits.VALUES:
             raise whole.error(f"this has more than {limits.VALUES:,} numbers", "save it as .npz")
-        body = _body(records, header, heights)
-        return Grid(_numbers(body, delimiter), whole, [record.spot for record in body])
+        headings, body = _split(records, header, heights)
+        spots = [record.spot for record in body]
+        return Grid(_numbers(body, delimiter), whole, spots, headings=headings)
 
 
 def matrices(data: bytes, file: str, spot: Value) -> dict[str, TextMatrix]:
@@ -90,48 +91,48 @@ def _looks_like_data(cell: str) -> bool:
     return bool(_NUMERIC.match(plain_minus(cell)) or _MISSING.fullmatch(cell) or _is_number(cell))
 
 
-def _body(records: list[Record], header: bool | None, heights: Collection[int]) -> list[Record]:
-    """Leave out titles, the header and an index column."""
+def _split(
+    records: list[Record], header: bool | None, heights: Collection[int]
+) -> tuple[Sequence[str], list[Record]]:
+    """Find the columns' headings and the rows of numbers, without titles or an index column."""
     last = records[-1].cells
-    labelled = (
-        len(last) > 1 and len(records) > 1 and bool(last[0]) and not _looks_like_data(last[0])
-    )
+    labelled = len(last) > 1 and len(records) > 1 and _is_label(last[0])
     start = 0
-    while start < len(records) - 1 and _is_heading(records[start].cells, len(last), labelled):
+    while start < len(records) - 1 and _is_heading(records, start, labelled):
         start += 1
     if not start and (_is_header_of_positions(records, heights) if header is None else header):
         start = 1
-    body = records[start:]
+    headings, body = records[start - 1].cells if start else [], records[start:]
     if not body:
         raise records[0].spot.error("there are no numbers below this header", "drop `header`")
-    if labelled and not any(_looks_like_data(record.cells[0]) for record in body):
-        return [Record(record.spot, record.cells[1:]) for record in body]
-    if start and _heads_an_index(records[start - 1].cells, body):
-        return [Record(record.spot, record.cells[1:]) for record in body]
-    return body
+    corner = headings[0].lower() if len(headings) == len(last) else None
+    firsts = [record.cells[0] for record in body]
+    is_counter = corner in _INDEX_HEADERS and _counts_up(firsts)
+    if corner == "" or is_counter or (labelled and all(map(_is_label, firsts))):
+        return headings[1:], [Record(record.spot, record.cells[1:]) for record in body]
+    return headings, body
 
 
-def _is_heading(cells: Sequence[str], width: int, labelled: bool) -> bool:
-    """Tell a title or header from a row of weights that has a slip in it."""
-    if not cells[0]:
-        return len(cells) == width or not any(map(_looks_like_data, cells))
+def _is_label(cell: str) -> bool:
+    return bool(cell) and not _looks_like_data(cell)
+
+
+def _is_heading(records: Sequence[Record], position: int, labelled: bool) -> bool:
+    """Tell a title or a header from a row of weights that has a slip in it."""
+    cells, width = records[position].cells, len(records[-1].cells)
     numbers = sum(map(_looks_like_data, cells[labelled:]))
+    if not numbers:
+        return True
     if len(cells) != width:
-        return not all(map(_looks_like_data, cells)) and not (labelled and numbers > 1)
-    numbers_its_columns = cells[0].lower() in ("bias", "b") and _counts_up(cells[1:])
-    return not numbers or numbers_its_columns
+        return any(map(_is_label, cells)) and not (labelled and numbers > 1)
+    if cells[0]:
+        return cells[0].lower() in ("bias", "b") and _counts_up(cells[1:])
+    index = [record.cells[0] for record in records[position + 1 :]]
+    return labelled or _counts_up(cells[1:]) or _counts_up(index)
 
 
 def _counts_up(cells: Sequence[str], starts: Sequence[int] = (0, 1)) -> bool:
     return any(list(cells) == [str(n + start) for n in range(len(cells))] for start in starts)
-
-
-def _heads_an_index(header: Sequence[str], body: Sequence[Record]) -> bool:
-    width = len(body[-1].cells)
-    if len(header) == width and not header[0]:
-        return True
-    named = len(header) == width and header[0].lower() in _INDEX_HEADERS
-    return named and _counts_up([record.cells[0] for record in body])
 
 
 def _is_header_of_positions(records: Sequence[Record], heights: Collection[int]) -> bool:
