@@ -108,9 +108,9 @@ def _gap(before: Column, column: Column) -> float:
     def widest(labels: Sequence[Label]) -> float:
         return max((2 * half_size(label).real for label in labels), default=0)
 
-    weights = widest([link.label for link in column.links])
+    names = [Label(column.matrix, 0j)] if column.matrix else [link.label for link in column.links]
     captions = widest([Label(latex, 0j, SMALL_SIZE) for latex in before.caption + column.caption])
-    return max(_NARROWEST_GAP, weights + _ROOM_BESIDE_LABEL, captions - 20)
+    return max(_NARROWEST_GAP, widest(names) + _ROOM_BESIDE_LABEL, captions - 20)
 
 
 def _routes(column: Column, places: Sequence[dict[str, Place]]) -> list[Path]:
@@ -182,8 +182,8 @@ def _captions(
     ]
     for column, (before, x) in zip(columns[1:], pairwise(xs), strict=True):
         if column.matrix:
-            yield Label(column.matrix, complex((before + x) / 2, floor + 2))
-    top = floor + (18 if any(column.matrix for column in columns) else 12)
+            yield Label(column.matrix, complex((before + x) / 2, floor + 9))
+    top = floor + (24 if any(column.matrix for column in columns) else 12)
     for column, x in zip(columns, xs, strict=True):
         for row, latex in enumerate(column.caption):
             yield Label(latex, complex(x, top + 12 * row), SMALL_SIZE, colour="muted")

@@ -112,6 +112,14 @@ def test_wide_layers_are_elided_and_counted():
     assert {"x₇₈₄", "784 units", "a₅₁₂⁽²⁾", "Θ⁽³⁾"} <= set(texts(drawing))
 
 
+def test_labels_of_an_elided_network_do_not_touch():
+    names = [f"a rather long name {i}" for i in range(20)]
+    spec = load({"inputs": names, "architecture": "20-30-10"})
+    values = {node.id: rounded(Fraction(-1, 30_000), 12) for node in spec.network.nodes}
+    boxes = map(bounds, labels(diagram(spec, values=values)))
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
 def test_deep_networks_are_elided():
     drawing = diagram(load({"architecture": [2] * 500}))
     assert [text for text in texts(drawing) if text.startswith("layer")] == [
