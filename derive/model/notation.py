@@ -25,6 +25,10 @@ class Notation:
     target: str = "y"
     cost: str = "J"
     rate: str = r"\alpha"
+    layer: str = "l"
+    """The letter that stands for any layer."""
+    size: str = "n"
+    """The letter for the number of units in a layer."""
 
     @property
     def stores_columns(self) -> bool:
@@ -43,7 +47,7 @@ NOTATIONS = {
     notation.name: notation
     for notation in (
         Notation("ng", r"\Theta", None, "z", "a", "g", "x", ("(", ")"), 1, 1,
-                 output=HYPOTHESIS),
+                 output=HYPOTHESIS, layer="j", size="s"),
         Notation("cs229", "W", "b", "z", "a", "g", "x", ("[", "]"), 0, 1),
         Notation("nielsen", "w", "b", "z", "a", r"\sigma", "x", ("", ""), 1, 2,
                  output=None, cost="C", rate=r"\eta"),

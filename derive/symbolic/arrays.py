@@ -3,12 +3,14 @@
 # mypy: allow-subclassing-any
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import sympy
 
 from derive.symbolic.atoms import Applied, Term
+from derive.symbolic.elision import MOST_UNITS, elided
 
 Shape = tuple[Any, Any]
 
@@ -31,23 +33,19 @@ class Array(sympy.MatrixExpr):
 
 
 class Grid(sympy.MatrixExpr):
-    """A matrix written out. Only the entries that are printed are built: its `args`, by rows."""
+    """A matrix written out. Its entries are built on demand, from their row and column numbers."""
 
     entry: Callable[[int, int], sympy.Expr]
-    size: tuple[int, int]
-    shown: tuple[Sequence[int | None], Sequence[int | None]]
-    """The rows and the columns that are printed, with None for dots."""
+    down: range
+    """The numbers of its rows."""
+    across: range
+    full: bool
 
     def __new__(
-        cls,
-        entry: Callable[[int, int], sympy.Expr],
-        size: tuple[int, int],
-        rows: Sequence[int | None],
-        columns: Sequence[int | None],
+        cls, entry: Callable[[int, int], sympy.Expr], down: range, across: range, *, full: bool
     ) -> Grid:
-        entries = (entry(i, j) for i in rows if i is not None for j in columns if j is not None)
-        grid: Grid = sympy.Basic.__new__(cls, *entries)
-        grid.entry, grid.size, grid.shown = entry, size, (rows, columns)
+        grid: Grid = sympy.Basic.__new__(cls)
+        grid.entry, grid.down, grid.across, grid.full = entry, down, across, full
         return grid
 
     def _hashable_content(self) -> tuple[int]:
@@ -55,11 +53,24 @@ class Grid(sympy.MatrixExpr):
 
     @property
     def shape(self) -> Shape:
-        return sympy.Integer(self.size[0]), sympy.Integer(self.size[1])
+        return sympy.Integer(len(self.down)), sympy.Integer(len(self.across))
+
+    def shown(self, numbers: range) -> list[int | None]:
+        """Choose the rows or columns to print. Number 0 is a bias, and comes on top of the rest."""
+        return elided(numbers, MOST_UNITS + (0 in numbers), full=self.full)
+
+    @cached_property
+    def cells(self) -> list[list[sympy.Expr | None]]:
+        """What is printed, by rows, with None for dots."""
+        columns = self.shown(self.across)
+        return [
+            [None if i is None or j is None else self.entry(i, j) for j in columns]
+            for i in self.shown(self.down)
+        ]
 
     def turned(self) -> Grid:
         """Write its transpose out."""
-        return Grid(lambda i, j: self.entry(j, i), self.size[::-1], *self.shown[::-1])
+        return Grid(lambda i, j: self.entry(j, i), self.across, self.down, full=self.full)
 
 
 class Mapped(sympy.MatrixExpr):

@@ -31,6 +31,12 @@ class Term(sympy.Symbol):
         return (self.name, self.tex, self.id or "")
 
 
+class Entry(sympy.Expr):
+    """A `Term` with the indices that it depends on, such as the entry i of any layer j."""
+
+    is_commutative = True
+
+
 class Written(AtomicExpr):
     """A number as it is printed, which no arithmetic absorbs. It may have been rounded."""
 
@@ -95,11 +101,6 @@ class Chain(sympy.Basic):
     """Expressions of one value, a = b = c. A sign that touches a rounded number is ≈."""
 
 
-def is_exact(expr: sympy.Basic) -> bool:
-    """Whether no number in it has been rounded."""
-    return expr.numeral.exact if isinstance(expr, Written) else all(map(is_exact, expr.args))
-
-
 def total(terms: Iterable[sympy.Expr]) -> sympy.Expr:
     """Add, leaving every term as it is and where it is."""
     return sympy.Add(*terms, evaluate=False)
@@ -116,6 +117,15 @@ def difference(left: sympy.Expr, right: sympy.Expr) -> sympy.Expr:
 
 def quotient(above: sympy.Expr, below: sympy.Expr) -> sympy.Expr:
     return product(above, sympy.Pow(below, -1, evaluate=False))
+
+
+def replaced(expr: sympy.Expr, new: Callable[[sympy.Expr], sympy.Expr | None]) -> sympy.Expr:
+    """Put `new(part)` in place of each part for which there is one. Nothing else changes."""
+    if (found := new(expr)) is not None:
+        return found
+    if not expr.args:
+        return expr
+    return expr.func(*(replaced(part, new) for part in expr.args), evaluate=False)
 
 
 def rational(value: Fraction) -> sympy.Rational:

@@ -5,9 +5,18 @@ from typing import NamedTuple, TypeAlias
 
 import sympy
 
+from derive.symbolic.arrays import Grid
 from derive.symbolic.atoms import Chain
 from derive.symbolic.measure import height, width
-from derive.symbolic.printer import BETWEEN_FACTORS, BETWEEN_TERMS, Printer, relations, unbroken
+from derive.symbolic.printer import (
+    BETWEEN_FACTORS,
+    BETWEEN_TERMS,
+    Printer,
+    latex,
+    relations,
+    unbroken,
+)
+from derive.symbolic.tiles import is_one_tile, tiles
 
 WIDTH = 33.0
 """In em. At 11 pt that is 128 mm, within the text of an A4 page and of a 16:9 slide."""
@@ -35,7 +44,7 @@ def displays(statements: Iterable[Statement], *, terms: bool = True) -> list[str
     """Set statements out as `aligned` does, in as many formulas as it takes to fit a slide."""
     groups: list[list[_Line]] = []
     room = 0.0
-    for lines in _set_out(statements, terms):
+    for lines in _set_out([part for each in statements for part in _tiled(each)], terms):
         heights = [height(line.left + line.right) for line in lines]
         if room < sum(heights) <= HEIGHT:
             room = 0.0
@@ -48,11 +57,44 @@ def displays(statements: Iterable[Statement], *, terms: bool = True) -> list[str
     return [_joined(group) for group in groups]
 
 
+def side_by_side(*statements: Chain) -> list[str]:
+    """List short statements; any that needs breaking has them all set as `displays`."""
+    return listed(statements) if all(map(_is_short, statements)) else displays(statements)
+
+
+def listed(items: Iterable[sympy.Basic | None]) -> list[str]:
+    """Set items in a list with commas, as a formula for each line. None is printed as dots."""
+    lines: list[str] = []
+    for item in items:
+        tex = r"\cdots" if item is None else latex(item, terms=True)
+        if lines and width(longer := rf"{lines[-1]},\quad {tex}") <= WIDTH:
+            lines[-1] = longer
+        else:
+            lines.append(tex)
+    return lines
+
+
 def fits(statement: Chain) -> bool:
     """Whether a statement can be broken so that it runs off neither the side nor the foot."""
+    if not all(map(is_one_tile, statement.atoms(Grid))):
+        return False
     (lines,) = _set_out([statement], terms=False)
     room = WIDTH - width(lines[0].left)
-    return all(width(line.right) <= room and height(line.right) <= HEIGHT + 1 for line in lines)
+    return all(width(line.right) <= room for line in lines)
+
+
+def _is_short(statement: Chain) -> bool:
+    return fits(statement) and width(latex(statement)) <= WIDTH
+
+
+def _tiled(statement: Statement) -> Iterable[Statement]:
+    """Cut a matrix that is too large into blocks, after whatever else the statement says of it."""
+    if not isinstance(statement, Chain) or not isinstance(statement.args[-1], Grid):
+        return [statement]
+    if fits(statement):
+        return [statement]
+    *sides, grid = statement.args
+    return [*([Chain(*sides)] if sides[1:] else []), *tiles(sides[0], grid, WIDTH)]
 
 
 def _joined(lines: list[_Line]) -> str:

@@ -11,7 +11,7 @@ _ARRAY = re.compile(r"\\begin\{(bmatrix|cases)\}(.*?)\\end\{\1\}")
 _TEXT = re.compile(r"\\text\{(?:\\.|\{\}|[^{}\\])*\}")
 _SAME_DIGITS = str.maketrans("123456789", "000000000")
 
-_LETTER, _SCRIPT_SCALE, _COLUMN_GAP = 0.6, 0.8, 1.0
+_LETTER, _SCRIPT_SCALE, COLUMN_GAP = 0.6, 0.8, 1.0
 _WIDTHS = {
     token: width
     for width, tokens in {
@@ -24,7 +24,7 @@ _WIDTHS = {
         1.05: r"W M m \quad \ln",
         1.25: r"+ - \odot \times \cdots \ddots",
         1.4: r"= < > \approx \le \ge \ne \leftarrow",
-        2.2: r"\sum \tanh",
+        2.2: r"\sum \tanh \max \qquad",
     }.items()
     for token in tokens.split()
 }
@@ -52,7 +52,7 @@ def _width(tex: str) -> float:
 def _array_width(body: str) -> float:
     rows = [re.split(r"(?<!\\)&", row) for row in body.split(r"\\")]
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    return sum(widths) + _COLUMN_GAP * len(widths) + 0.6
+    return sum(widths) + COLUMN_GAP * len(widths) + 0.6
 
 
 def _group(tokens: Iterator[str]) -> float:

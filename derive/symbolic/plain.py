@@ -9,15 +9,17 @@ from itertools import takewhile
 import sympy
 
 from derive.symbolic.arrays import Array, Extended, Grid, Mapped
-from derive.symbolic.atoms import Applied, Chain, Omitted, Term, Written, rational
-from derive.symbolic.functions import softmax
+from derive.symbolic.atoms import Applied, Chain, Entry, Omitted, Term, Written, rational
 
 
 def equation(chain: Chain) -> sympy.Eq:
     """Equate the last of the names that a chain starts with to the end of the chain."""
     names = list(takewhile(lambda side: isinstance(side, Term | Array), chain.args[:-1]))
     left = names[-1] if names else chain.args[0]
-    return sympy.Eq(plain(left), plain(chain.args[-1]), evaluate=False)
+    right = plain(chain.args[-1])
+    if isinstance(left, Applied):
+        return sympy.Eq(sympy.Function("g")(plain(left.args[0])), right, evaluate=False)
+    return sympy.Eq(plain(left), right.doit() if right.is_Matrix else right, evaluate=False)
 
 
 def plain(expr: sympy.Basic) -> sympy.Basic:
@@ -28,6 +30,8 @@ def plain(expr: sympy.Basic) -> sympy.Basic:
             return (sympy.Rational if expr.numeral.exact else sympy.Float)(expr.numeral.ascii)
         case Written(value=value) if value is not None:
             return rational(value)
+        case Entry():
+            return sympy.IndexedBase(expr.args[0].name)[tuple(map(plain, expr.args[1:]))]
         case Omitted():
             return sympy.Add(*map(plain, expr.terms()))
         case Applied():
@@ -42,26 +46,15 @@ def _plain_matrix(expr: Array | Grid | Mapped | Extended) -> sympy.MatrixExpr:
         case Array():
             return sympy.MatrixSymbol(expr.term.name, *map(plain, expr.shape))
         case Grid():
-            return sympy.ImmutableMatrix(*expr.size, lambda i, j: plain(expr.entry(int(i), int(j))))
+            entries = [plain(expr.entry(i, j)) for i in expr.down for j in expr.across]
+            return sympy.ImmutableMatrix(*expr.shape, entries)
         case Extended():
             return sympy.ImmutableMatrix([1, *plain(expr.args[0]).as_explicit()])
-    return _mapped(expr, plain(expr.args[0]))
+    return _mapped(expr, plain(expr.args[0]).as_explicit())
 
 
-def _mapped(mapped: Mapped, array: sympy.MatrixExpr) -> sympy.MatrixExpr:
-    if not all(size.is_Integer for size in array.shape):
-        return _of_any_size(mapped, array)
-    entries = array.as_explicit()
+def _mapped(mapped: Mapped, entries: sympy.ImmutableMatrix) -> sympy.ImmutableMatrix:
     if mapped.function:
         return entries.applyfunc(mapped.function.formula)
-    vector = list(entries)
-    return entries.applyfunc(lambda z: softmax(z, vector))
-
-
-def _of_any_size(mapped: Mapped, array: sympy.MatrixExpr) -> sympy.MatrixExpr:
-    if mapped.function:
-        return array.applyfunc(mapped.function.formula)
-    i, j = sympy.symbols("i j", cls=sympy.Dummy)
-    rows, columns = array.shape
-    divisor = sympy.Sum(sympy.exp(array[i, j]), (i, 0, rows - 1), (j, 0, columns - 1))
-    return array.applyfunc(sympy.exp) / divisor
+    divisor = sympy.Add(*map(sympy.exp, entries))
+    return entries.applyfunc(lambda z: sympy.exp(z) / divisor)

@@ -11,7 +11,7 @@ from sympy.printing.latex import LatexPrinter
 from derive.model.formula import Relation
 from derive.model.markup import mark_term, name_latex
 from derive.symbolic.arrays import Array, Extended, Grid, Mapped
-from derive.symbolic.atoms import Applied, Chain, Omitted, Term, Written, is_exact
+from derive.symbolic.atoms import Applied, Chain, Entry, Omitted, Term, Written
 
 BETWEEN_TERMS, BETWEEN_FACTORS = "\x1e", "\x1f"
 """Where a line may be broken. They are for `lines`, and reach no reader."""
@@ -44,8 +44,16 @@ def relations(statement: Chain | sympy.Rel) -> list[str]:
     """Choose the sign between each two sides of a statement."""
     if not isinstance(statement, Chain | sympy.Eq):
         return [RELATIONS[statement.rel_op]]
-    exact = map(is_exact, statement.args)
+    exact = map(_is_exact, statement.args)
     return ["=" if left and right else r"\approx" for left, right in pairwise(exact)]
+
+
+def _is_exact(expr: sympy.Basic | None) -> bool:
+    if isinstance(expr, Grid):
+        return all(_is_exact(cell) for cells in expr.cells for cell in cells)
+    if isinstance(expr, Written):
+        return expr.numeral.exact
+    return expr is None or all(map(_is_exact, expr.args))
 
 
 def _bracketed(tex: str) -> str:
@@ -84,6 +92,9 @@ class Printer(LatexPrinter):
 
     def _print_Symbol(self, symbol: sympy.Symbol) -> str:
         return name_latex(symbol.name)
+
+    def _print_Entry(self, entry: Entry) -> str:
+        return self._print(entry.args[0])
 
     def _print_Omitted(self, _: Omitted) -> str:
         return r"\cdots"
@@ -142,7 +153,8 @@ class Printer(LatexPrinter):
         if power.exp == sympy.S.Half:
             return rf"\sqrt{{{self._closed(power.base)}}}"
         base = self._print(power.base)
-        is_bare = (power.base.is_Symbol and "^" not in base) or base.isdigit()
+        is_name = isinstance(power.base, sympy.Symbol | Applied)
+        is_bare = (is_name and "^" not in base) or base.isdigit()
         return f"{base if is_bare else _bracketed(base)}^{{{self._closed(power.exp)}}}"
 
     def _print_ExpBase(self, expr: sympy.exp) -> str:
@@ -151,18 +163,19 @@ class Printer(LatexPrinter):
     def _print_log(self, expr: sympy.log) -> str:
         tex = self._print(expr.args[0])
         return (
-            rf"\ln {tex}" if expr.args[0].is_Symbol or tex.isdigit() else rf"\ln{_bracketed(tex)}"
+            rf"\ln {tex}"
+            if isinstance(expr.args[0], sympy.Symbol | Entry) or tex.isdigit()
+            else rf"\ln{_bracketed(tex)}"
         )
 
     def _print_tanh(self, expr: sympy.tanh) -> str:
         return rf"\tanh{_bracketed(self._print(expr.args[0]))}"
 
+    def _print_Max(self, expr: sympy.Max) -> str:
+        return rf"\max({', '.join(map(self._closed, expr.args))})"
+
     def _print_Piecewise(self, expr: sympy.Piecewise) -> str:
-        cases = (
-            self._closed(value)
-            + (r" & \text{otherwise}" if when == sympy.true else f" & {self._closed(when)}")
-            for value, when in expr.args
-        )
+        cases = (f"{self._closed(value)} & {self._closed(when)}" for value, when in expr.args)
         return r"\begin{cases} " + r" \\ ".join(cases) + r" \end{cases}"
 
     def _print_Sum(self, expr: sympy.Sum) -> str:
@@ -176,11 +189,13 @@ class Printer(LatexPrinter):
         return array.term.tex
 
     def _print_Grid(self, grid: Grid) -> str:
-        rows, columns = grid.shown
-        entries = map(self._closed, grid.args)
+        columns = grid.shown(grid.across)
         lines = (
-            " & ".join(_DOTS.get((i is None, j is None)) or next(entries) for j in columns)
-            for i in rows
+            " & ".join(
+                _DOTS[i is None, j is None] if cell is None else self._closed(cell)
+                for j, cell in zip(columns, cells, strict=True)
+            )
+            for i, cells in zip(grid.shown(grid.down), grid.cells, strict=True)
         )
         return r"\begin{bmatrix} " + r" \\ ".join(lines) + r" \end{bmatrix}"
 

@@ -45,16 +45,23 @@ def weighted_sum(
     """Give z in terms of the unit's sources: −30 + 20x₁ + 20x₂, or if `named`, with Θ for each."""
     layer = symbols.network.layer_of(unit.number)
     named = named or not layer.has_weights
-    weight = symbols.weight if named else symbols.entry
 
     def term(column: int) -> sympy.Expr:
-        factors = (weight(unit, column), symbols.value(layer.columns[column - 1]))
-        return product(*factors[:: -1 if named and symbols.notation.product == "aW" else 1])
+        return edge(symbols, unit, column, named=named)
 
-    bias = weight(unit, 0)
-    if named and (one := symbols.bias_unit(unit.depth - 1)) != 1:
-        bias = product(bias, one)
-    return _with_bias(symbols, unit, bias, elided_terms(columns_of(layer, unit), term, full=full))
+    terms = elided_terms(columns_of(layer, unit), term, full=full)
+    return _with_bias(symbols, unit, term(0), terms)
+
+
+def edge(symbols: Symbols, unit: Unit, column: int, *, named: bool) -> sympy.Expr:
+    """Give one term of a unit's sum."""
+    weight = symbols.weight(unit, column) if named else symbols.entry(unit, column)
+    if column == 0:
+        one = symbols.bias_unit(unit.depth - 1)
+        return product(weight, one) if named and one != 1 else weight
+    source = symbols.value(symbols.network.layer_of(unit.number).columns[column - 1])
+    is_turned = named and symbols.notation.product == "aW"
+    return product(source, weight) if is_turned else product(weight, source)
 
 
 def substituted(

@@ -1,0 +1,73 @@
+"""Each form of a network's equations as a list of ordinary SymPy equations."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import sympy
+
+from derive.errors import SpecError, suggest
+from derive.model.spec import Spec
+from derive.symbolic import forms, general
+from derive.symbolic.elision import MOST_IN_FULL, refuse_too_many, weight_count
+from derive.symbolic.lines import Statement
+from derive.symbolic.matrices import Matrices
+from derive.symbolic.plain import equation
+from derive.symbolic.selection import Selection
+from derive.symbolic.symbols import Symbols
+
+
+def _scalar(matrices: Matrices) -> Iterator[Statement]:
+    symbols = matrices.symbols
+    for layer in symbols.network.layers:
+        yield from forms.scalar(symbols, Selection(symbols.network, full=matrices.full), layer)
+
+
+def _vector(matrices: Matrices) -> Iterator[Statement]:
+    for layer in matrices.symbols.network.layers:
+        if layer.has_weights and matrices.full:
+            yield from forms.parameters(matrices, layer)
+        yield from forms.vector(matrices, layer)
+
+
+def _matrix(matrices: Matrices) -> Iterator[Statement]:
+    form = forms.matrix if matrices.full else forms.vector
+    for layer in matrices.symbols.network.layers:
+        yield from form(matrices, layer)
+
+
+def _general(matrices: Matrices) -> Iterable[Statement]:
+    return general.AnyLayer(matrices.symbols).by_entries()
+
+
+def _activation(matrices: Matrices) -> Iterator[Statement]:
+    for layers in general.alike(matrices.symbols.network):
+        yield general.activation(matrices.symbols, layers)
+
+
+def _shapes(matrices: Matrices) -> Iterator[Statement]:
+    for layer in matrices.symbols.network.layers:
+        yield from general.shapes(matrices, layer)
+
+
+_FORMS: dict[str, Callable[[Matrices], Iterable[Statement]]] = {
+    "scalar": _scalar,
+    "vector": _vector,
+    "matrix": _matrix,
+    "general": _general,
+    "activation": _activation,
+    "shapes": _shapes,
+}
+
+
+def equations(spec: Spec, form: str | None = None, *, full: bool = False) -> list[sympy.Eq]:
+    """List one form's equations, or with None those of the units and then of the vectors.
+
+    They hold no dots. A network too large to print in full gives the equations of the units that
+    are printed, each with all its terms, and leaves its matrices as symbols.
+    """
+    if form is not None and form not in _FORMS:
+        raise SpecError(f"there is no form `{form}`", hint=suggest(form, _FORMS))
+    if full:
+        refuse_too_many(spec)
+    matrices = Matrices(Symbols(spec), full=weight_count(spec) <= MOST_IN_FULL)
+    chosen = [_FORMS[form]] if form else [_scalar, _vector]
+    return [equation(each) for build in chosen for each in build(matrices) if each is not None]

@@ -1,0 +1,114 @@
+"""A network's equations: unit by unit, by vectors, and with its matrices written out."""
+
+from collections.abc import Iterator
+
+import sympy
+
+from derive.model.network import Layer, Unit
+from derive.model.notation import HYPOTHESIS
+from derive.symbolic.arrays import Array, Extended, Grid
+from derive.symbolic.atoms import Chain, Term, quotient, total
+from derive.symbolic.functions import exp, spellings
+from derive.symbolic.lines import Statement, fits
+from derive.symbolic.matrices import Matrices
+from derive.symbolic.printer import latex
+from derive.symbolic.selection import Selection
+from derive.symbolic.substitution import elided_terms, weighted_sum
+from derive.symbolic.symbols import Symbols
+
+_MOST_IN_DIVISOR = 4
+"""A fraction cannot be broken, so a longer divisor is elided even in full."""
+
+
+def scalar(symbols: Symbols, selection: Selection, layer: Layer) -> list[Statement]:
+    units = selection.units(layer)
+
+    def z(unit: Unit) -> sympy.Expr:
+        return weighted_sum(symbols, unit, full=selection.full)
+
+    if layer.activation.elementwise:
+        g = symbols.activation(layer)
+        return [unit and Chain(*names(symbols, unit), g(z(unit))) for unit in units]
+    return [
+        *(unit and Chain(symbols.sum(unit.number), z(unit)) for unit in units),
+        *(unit and Chain(*names(symbols, unit), activated(symbols, unit)) for unit in units),
+    ]
+
+
+def names(symbols: Symbols, unit: Unit) -> list[Term]:
+    """Give a unit's name as an output, if it has one, and then its own."""
+    return list(dict.fromkeys([symbols.output(unit.number), symbols.value(unit.number)]))
+
+
+def activated(symbols: Symbols, unit: Unit) -> sympy.Expr:
+    """Give a unit's value in terms of its layer's sums."""
+    layer = symbols.network.layer_of(unit.number)
+    if layer.activation.elementwise:
+        return symbols.activation(layer)(symbols.sum(unit.number))
+
+    def power(each: Unit) -> sympy.Expr:
+        return exp(symbols.sum(each.number))
+
+    return quotient(power(unit), total(elided_terms(layer.units, power, most=_MOST_IN_DIVISOR)))
+
+
+def vector(matrices: Matrices, layer: Layer, *, extend: bool = True) -> Iterator[Chain]:
+    if matrices.is_stacked(layer):
+        yield Chain(matrices.operand(layer), matrices.operand_grid(layer))
+    yield Chain(matrices.sums(layer), named_sums(matrices, layer))
+    yield layer_values(matrices, layer, extend=extend)
+
+
+def matrix(matrices: Matrices, layer: Layer) -> Iterator[Chain]:
+    yield from multiplied(matrices, layer, matrices.operand_grid(layer))
+    yield layer_values(matrices, layer)
+
+
+def multiplied(matrices: Matrices, layer: Layer, operand: Grid, *result: Grid) -> Iterator[Chain]:
+    """Write a layer's product out, or where that would not fit, each of its factors apart."""
+    z, named = matrices.sums(layer), named_sums(matrices, layer)
+    biases = None if matrices.biases(layer) is None else matrices.bias_grid(layer)
+    whole = Chain(z, named, matrices.affine(matrices.weight_grid(layer), operand, biases), *result)
+    if fits(whole):
+        yield whole
+    else:
+        yield from parameters(matrices, layer)
+        yield Chain(matrices.operand(layer), operand)
+        yield Chain(z, named, *result)
+
+
+def named_sums(matrices: Matrices, layer: Layer) -> sympy.MatrixExpr:
+    return matrices.affine(matrices.weights(layer), matrices.operand(layer), matrices.biases(layer))
+
+
+def parameters(matrices: Matrices, layer: Layer) -> Iterator[Chain]:
+    yield Chain(matrices.weights(layer), matrices.weight_grid(layer))
+    if (biases := matrices.biases(layer)) is not None:
+        yield Chain(biases, matrices.bias_grid(layer))
+
+
+def layer_values(matrices: Matrices, layer: Layer, *, extend: bool = True) -> Chain:
+    """Give a = g(z), and with `extend`, the bias unit that the next layer takes with it."""
+    symbols, values = matrices.symbols, matrices.values(layer.depth)
+    if extend and matrices.has_bias_unit(layer.depth):
+        return Chain(values, Extended(matrices.activated(layer), symbols.bias_unit(layer.depth)))
+    is_output = symbols.network.outputs == tuple(unit.number for unit in layer.units)
+    if is_output and symbols.output_latex:
+        output = Array("h", symbols.output_latex, values.shape)
+        return Chain(output, values, matrices.activated(layer))
+    return Chain(values, matrices.activated(layer))
+
+
+def lone_unit(matrices: Matrices) -> list[Chain]:
+    """Write a network of one unit as logistic regression is written, if the notation does."""
+    symbols = matrices.symbols
+    layer = symbols.network.layers[0]
+    is_lone = len(symbols.network.units) == 1 and layer.activation.elementwise
+    if not is_lone or symbols.notation.output != HYPOTHESIS:
+        return []
+    column = matrices.weight_grid(layer).turned()
+    weights = Array("theta", symbols.free(symbols.lone_weights), column.shape)
+    z = Term("z", latex(matrices.affine(weights.T, matrices.values(0), matrices.biases(layer))))
+    written = spellings(layer.activation, layer.at_zero, z)[:1]
+    output = Term("h", str(symbols.output_latex))
+    return [Chain(output, symbols.activation(layer)(z), *written), Chain(weights, column)]

@@ -1,0 +1,166 @@
+"""What holds in every layer alike: the general step, the activations and the shapes."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import sympy
+
+from derive.model.network import Layer, Network
+from derive.symbolic.arrays import Array, Mapped
+from derive.symbolic.atoms import (
+    Applied,
+    Chain,
+    Entry,
+    Term,
+    named_function,
+    product,
+    quotient,
+    total,
+)
+from derive.symbolic.functions import exp, spellings
+from derive.symbolic.matrices import Matrices
+from derive.symbolic.printer import latex
+from derive.symbolic.symbols import Index, Symbols, scripted
+
+UNIT, SOURCE = Term("i", "i"), Term("k", "k")
+
+
+class AnyLayer:
+    """The layer that the notation calls j or l."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self.symbols, self.notation, self.matrices = symbols, symbols.notation, Matrices(symbols)
+        self.number = Term(self.notation.layer, self.notation.layer)
+        self.depth = self.number - self.notation.input_layer
+        self.has_bias = any(layer.has_bias for layer in symbols.network.layers)
+        self.carries_bias = self.has_bias and not self.notation.bias
+
+    def size(self, depth: Index) -> Entry:
+        number = self.symbols.layer_number(depth)
+        return Entry(Term("n", scripted(self.notation.size, number)), number)
+
+    def weights(self, depth: Index) -> Array:
+        tex = scripted(self.notation.weights, above=self.symbols.weights_mark(depth))
+        return self.matrices.matrix("t", tex, self.size(depth), self._sources(depth))
+
+    def own_weights(self) -> Array:
+        """Name the matrix that bears this layer's number: in the lecture, the one that leaves it."""
+        return self.weights(self.number + 1 - self.notation.first_weights)
+
+    def _sources(self, depth: Index) -> sympy.Expr:
+        return total([self.size(depth - 1), *[sympy.S.One] * self.carries_bias])
+
+    def weight(self, column: Index) -> Entry:
+        """Name an entry in the row i of this layer's matrix."""
+        term = Term("t", self.symbols.weight_latex(self.depth, UNIT, column))
+        return Entry(term, self.number, UNIT, sympy.sympify(column))
+
+    def _entry(self, name: str, letter: str, depth: Index, index: Term) -> Entry:
+        term = Term(name, scripted(letter, index, self.symbols.layer_mark(depth)))
+        return Entry(term, self.symbols.layer_number(depth), index)
+
+    @cached_property
+    def function(self) -> type[Applied] | None:
+        """Its g, which has the layer for a subscript if layers differ; None if all are softmax."""
+        layers = [layer for layer in self.symbols.network.layers if layer.activation.elementwise]
+        if not self.symbols.is_mixed:
+            return self.symbols.activation(layers[0]) if layers else None
+        z = sympy.Dummy("z")
+        unknown = sympy.Lambda(z, sympy.Function(f"g_{self.number}")(z))
+        return named_function(scripted(self.notation.activation, self.number), unknown)
+
+    def softmax_exceptions(self) -> list[Layer]:
+        """List the softmax layers, if others have a g."""
+        layers = self.symbols.network.layers if self.function else ()
+        return [layer for layer in layers if not layer.activation.elementwise]
+
+    def bias_exceptions(self) -> list[Layer]:
+        """List the layers without biases, if others have them."""
+        layers = self.symbols.network.layers if self.has_bias else ()
+        return [layer for layer in layers if not layer.has_bias]
+
+    def first_values(self) -> Array:
+        """Name the input as the values of a layer."""
+        size = self.symbols.network.sizes[0] + self.matrices.has_bias_unit(0)
+        return self.matrices.vector("a", self.notation.unit, 0, size)
+
+    def by_vectors(self) -> list[Chain]:
+        matrices, depth, size = self.matrices, self.depth, self.size(self.depth)
+        z = matrices.vector("z", self.notation.sum, depth, size)
+        a = matrices.vector("a", self.notation.unit, depth, size)
+        before = matrices.vector("a", self.notation.unit, depth - 1, self._sources(depth))
+        biases = matrices.bias_vector("b", depth, size) if self.has_bias else None
+        sums = matrices.affine(self.weights(depth), before, biases)
+        return [Chain(z, sums), Chain(a, Mapped(self.function, z))]
+
+    def by_entries(self) -> list[Chain]:
+        notation, depth = self.notation, self.depth
+        z = self._entry("z", notation.sum, depth, UNIT)
+        factors = [self.weight(SOURCE), self._entry("a", notation.unit, depth - 1, SOURCE)]
+        term = product(*factors[:: -1 if self.matrices.in_rows else 1])
+        weighted = sympy.Sum(term, (SOURCE, 0 if self.carries_bias else 1, self.size(depth - 1)))
+        biases = [self.weight(0)] * (self.has_bias and not self.carries_bias)
+        a = self._entry("a", notation.unit, depth, UNIT)
+        if self.function:
+            return [Chain(z, total([weighted, *biases])), Chain(a, self.function(z))]
+        share = _share(z, self._entry("z", notation.sum, depth, SOURCE), self.size(depth))
+        return [Chain(z, total([weighted, *biases])), Chain(a, share)]
+
+
+def _share(own: Entry, other: Entry, size: sympy.Expr) -> sympy.Expr:
+    return quotient(exp(own), sympy.Sum(exp(other), (SOURCE, 1, size)))
+
+
+def alike(network: Network) -> list[list[Layer]]:
+    """Group the layers that have the same activation."""
+    groups: dict[object, list[Layer]] = {}
+    for layer in network.layers:
+        groups.setdefault((layer.activation, layer.at_zero), []).append(layer)
+    return list(groups.values())
+
+
+def argument(symbols: Symbols) -> Term:
+    """Name the variable of g."""
+    return Term("z", symbols.notation.sum)
+
+
+def functions(symbols: Symbols, layers: Sequence[Layer]) -> list[sympy.Expr]:
+    """Give g(z) under each name that it has in some layers."""
+    return list(dict.fromkeys(symbols.activation(layer)(argument(symbols)) for layer in layers))
+
+
+def activation(symbols: Symbols, layers: Sequence[Layer]) -> Chain:
+    """Define the activation that some layers share."""
+    z, layer = argument(symbols), layers[0]
+    if layer.activation.elementwise:
+        return Chain(*functions(symbols, layers), *spellings(layer.activation, layer.at_zero, z))
+    own, other = (Entry(Term("z", scripted(z.tex, index)), index) for index in (UNIT, SOURCE))
+    name = Entry(Term("softmax", f"{symbols.activation_latex(layer)}({z.tex})_{{i}}"), UNIT)
+    return Chain(name, _share(own, other, Term("n", "n")))
+
+
+def parameter_count(layer: Layer) -> tuple[int, int]:
+    """Count a layer's weights, and its biases."""
+    biases = sum(unit.bias is not None for unit in layer.units)
+    return sum(len(unit.sources) for unit in layer.units), biases
+
+
+def arrays(matrices: Matrices, layer: Layer) -> list[tuple[Array, int]]:
+    """List the arrays that hold a layer's parameters, each with how many it holds."""
+    weights, biases = parameter_count(layer)
+    if (vector := matrices.biases(layer)) is None:
+        return [(matrices.weights(layer), weights + biases)]
+    return [(matrices.weights(layer), weights), (vector, biases)]
+
+
+def shape_latex(array: Array) -> str:
+    sides = (f"({latex(side)})" if side.is_Add else latex(side) for side in array.shape)
+    return r" \times ".join(sides)
+
+
+def shapes(matrices: Matrices, layer: Layer) -> Iterator[Chain]:
+    """State the rows, the columns and the number of parameters of each of a layer's arrays."""
+    for array, count in arrays(matrices, layer):
+        sizes = {"rows": array.shape[0], "columns": array.shape[1], "parameters": count}
+        for what, size in sizes.items():
+            yield Chain(sympy.Symbol(f"{array.term.name}_{what}"), sympy.Integer(size))
