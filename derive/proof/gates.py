@@ -11,6 +11,7 @@ from derive.model.network import Network
 from derive.model.spec import Spec
 from derive.proof.budget import Budget
 from derive.proof.decision import decide
+from derive.proof.probes import probes
 from derive.proof.rows import claims_of, side
 from derive.proof.scalar import AT_ZERO, is_open, run
 
@@ -37,8 +38,8 @@ def function_of(spec: Spec, unit: int, budget: Budget) -> Function | None:
         return None
     count, table = claims.input_count, {}
     is_whole = count <= _MOST_INPUTS_TABULATED
-    for inputs in product(values, repeat=count) if is_whole else _probes(values, count):
-        budget.tick(0, "naming the function")
+    for inputs in product(values, repeat=count) if is_whole else probes(values, count):
+        budget.check()
         if (reading := _reading(spec.network, inputs, unit)) is None:
             return None
         table[inputs] = reading
@@ -109,14 +110,6 @@ def _truth_values(claims: Claims) -> Inputs | None:
     if len(values) == 2 and min(values) <= 0 < max(values):
         return tuple(sorted(values)) if distinct_rows == 2**claims.input_count else None
     return None
-
-
-def _probes(values: Inputs, count: int) -> Iterator[Inputs]:
-    """Yield a few rows that tell the usual gates apart, and from most other functions."""
-    low, high = values
-    for trues in (0, 1, 2, count // 2, count // 2 + 1, count - 1, count):
-        row = (high,) * trues + (low,) * (count - trues)
-        yield from (row, row[::-1])
 
 
 def _reading(network: Network, inputs: Inputs, unit: int) -> bool | None:

@@ -1,8 +1,10 @@
 """Other readings of the same numbers, under which a claim that failed is proved."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 
 from derive.model.activations import PLUS_MINUS, ZERO_ONE
 from derive.model.claims import Row
@@ -11,9 +13,10 @@ from derive.model.numerals import exact
 from derive.model.polynomial import Weight
 from derive.model.spec import Spec
 from derive.model.weights import packed
-from derive.proof.budget import Budget
+from derive.proof.budget import Budget, OutOfTime
 from derive.proof.decision import decide
 from derive.proof.phrases import Phrase, Setting
+from derive.proof.probes import probes
 from derive.proof.refusals import compares
 from derive.proof.rows import claims_of, judge
 from derive.proof.scalar import AT_ZERO, at_zero_value
@@ -22,22 +25,36 @@ Reading = tuple[Phrase, Spec]
 Change = tuple[str, Layer]
 """A setting as it would be typed, and the layer that it would give."""
 
-_SECONDS = 5
+_SECONDS = 2
 _LAYERS = Setting("layers")
 
 
 def hints(spec: Spec, witness: Row, budget: Budget) -> Iterator[Phrase]:
-    """Word each reading that is proved. The row that failed rules out most of them at once."""
+    """Word each reading that is proved, given a row on which the spec as it stands is not."""
     budget = budget.aside(_SECONDS)
-    for variants in _readings(spec):
-        for change, other in variants:
-            if not budget.remaining:
-                return
-            if other.claims is spec.claims and judge(other, witness).verdict != "proved":
-                continue
-            if decide(other, budget, brief=True).verdict == "proved":
-                yield "The claim is proved with ", change, "."
-                break
+    with suppress(OutOfTime):
+        for variants in _readings(spec):
+            for change, other in variants:
+                if _is_proved(other, _likely_to_fail(witness, spec, other), budget):
+                    yield "The claim is proved with ", change, "."
+                    break
+
+
+def _is_proved(spec: Spec, first: Iterable[Row], budget: Budget) -> bool:
+    if any(judge(spec, row, budget).verdict != "proved" for row in first):
+        return False
+    return decide(spec, budget, brief=True).verdict == "proved"
+
+
+def _likely_to_fail(witness: Row, spec: Spec, other: Spec) -> Iterable[Row]:
+    """Give rows that rule most readings out at once, where a whole proof might be slow."""
+    claims = claims_of(other)
+    if claims.table:
+        return [witness]
+    recoded = dict(zip(claims_of(spec).values, claims.values, strict=True))
+    rest = [recoded[x] for x in witness.inputs[1:]]
+    neighbours = ([first, *rest] for first in claims.values)
+    return map(claims.row, chain(neighbours, probes(claims.values, claims.input_count)))
 
 
 def _readings(spec: Spec) -> Iterator[Iterator[Reading]]:

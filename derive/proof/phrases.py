@@ -94,8 +94,9 @@ def _plain_name(node: Node, spec: Spec) -> str:
         return HYPOTHESIS
     if notation.input_layer == 1:
         return node.name
-    layer = str(node.depth + notation.input_layer).join(notation.brackets)
-    return f"{node.name} ({notation.unit}{str(node.index).translate(SUBSCRIPTS)}^{layer})"
+    layer = str(node.depth + notation.input_layer)
+    mark = f"^[{layer}]" if "[" in notation.brackets else f"⁽{layer.translate(SUPERSCRIPTS)}⁾"
+    return f"{node.name} ({notation.unit}{str(node.index).translate(SUBSCRIPTS)}{mark})"
 
 
 def relation(numeral: Numeral) -> str:
@@ -146,12 +147,11 @@ def row_named(spec: Spec, row: Row) -> Phrase:
     usual = Counter(row.inputs).most_common(1)[0][0]
     others = [(node, x) for node, x in inputs if x != usual]
     if len(others) < _MOST_INPUTS_NAMED // 2:
-        return (
-            "the row with every input ",
-            maths(exact(usual)),
-            (" but ", named(others)) * bool(others),
-        )
-    return "the inputs (" + ", ".join(exact(x).text for x in row.inputs) + ")"
+        return f"({exact(usual).text}, …, {exact(usual).text})", (
+            " but for ",
+            named(others),
+        ) * bool(others)
+    return "(" + ", ".join(exact(x).text for x in row.inputs) + ")"
 
 
 def rows_covered(claims: Claims) -> Phrase:

@@ -75,7 +75,7 @@ class Real:
     `==` says that two have the same form. To compare values, take the `sign` of their difference.
     """
 
-    __slots__ = ("_ball", "_bits", "_hash", "constant", "denominator", "terms")
+    __slots__ = ("_balls", "_hash", "constant", "denominator", "terms")
 
     def __init__(self, constant: int, terms: Mapping[Atom, int], denominator: int = 1) -> None:
         if 0 in terms.values():
@@ -84,7 +84,8 @@ class Real:
             constant, denominator = constant // common, denominator // common
             terms = {atom: factor // common for atom, factor in terms.items()}
         self.constant, self.terms, self.denominator = constant, terms, denominator
-        self._bits = self._hash = 0
+        self._balls: dict[int, arb] = {}
+        self._hash = 0
 
     @classmethod
     def of(cls, value: Real | Atom | Fraction | int) -> Real:
@@ -117,14 +118,14 @@ class Real:
 
     def ball(self, bits: int) -> arb:
         """Enclose the value, working with this many bits."""
-        if self._bits != bits:
+        if bits not in self._balls:
             with ctx.workprec(bits):
                 ball = self._summed(bits)
                 if bits > PRECISIONS[0] and ball.rel_accuracy_bits() < bits // 4:
                     other = self._regrouped(bits)._summed(bits)
                     ball = other if other.rad() < ball.rad() else ball
-            self._ball, self._bits = ball, bits
-        return self._ball
+            self._balls[bits] = ball
+        return self._balls[bits]
 
     def _summed(self, bits: int) -> arb:
         total = arb(self.constant)

@@ -1,6 +1,5 @@
 """Specs that leave nothing to verify: weights in symbols, and claims that say nothing."""
 
-from dataclasses import replace
 from itertools import islice
 
 from derive.errors import SpecError, listed
@@ -81,11 +80,7 @@ def _row_without_one_winner(spec: Spec, claims: Claims, budget: Budget) -> Row |
         return next((row for row in claims.rows() if _winners(spec, claims, row) != 1), None)
     from derive.proof.wide import vacuity
 
-    claimed = dict(zip(claims.units, claims.formulas, strict=True))
-    outputs = spec.network.outputs
-    of_outputs = replace(claims, units=outputs, formulas=tuple(claimed[unit] for unit in outputs))
-    row = vacuity.row_without_one_winner(of_outputs, budget)
-    return row and claims.row(row.inputs)
+    return vacuity.row_without_one_winner(claims, spec.network.outputs, budget)
 
 
 def _winners(spec: Spec, claims: Claims, row: Row) -> int:

@@ -19,6 +19,7 @@ _LONGEST_RUN = 6
 _LARGEST_EXPONENT = 10**9
 _ALL_BUT_ZERO = Numeral("0", exact=False)
 _UNKNOWN = Numeral("?", exact=False)
+_UNSETTLED = (_ALL_BUT_ZERO, _UNKNOWN)
 
 
 class Enclosable(Protocol):
@@ -82,7 +83,7 @@ def shown(
     So 0.9999546 is 0.999955 rather than 1.00. Closer than 16 digits can show, it is cut off.
     """
     numeral = _rounded(value, digits, direction)
-    if numeral.exact or numeral.exponent or numeral == _UNKNOWN or direction != "nearest":
+    if numeral.exact or numeral.exponent or numeral in _UNSETTLED or direction != "nearest":
         return numeral
     landmark = Fraction(numeral.mantissa)
     if landmark not in landmarks:
@@ -90,15 +91,18 @@ def shown(
     for more in range(digits + 1, _MOST_DIGITS_TO_PART):
         if Fraction(_rounded(value, more, direction).ascii) != landmark:
             return _rounded(value, more + 1, direction)
-    return _rounded(value, max(digits, _MOST_DIGITS_TO_PART), "down" if landmark > 0 else "up")
+    cut_off = _rounded(value, max(digits, _MOST_DIGITS_TO_PART), "down" if landmark > 0 else "up")
+    return numeral if Fraction(cut_off.ascii) == landmark else cut_off
 
 
-def beside(value: Real, digits: int, landmarks: Sequence[Fraction]) -> Numeral:
+def beside(value: Real, digits: int, landmarks: Sequence[Fraction | int] = (1, -1)) -> Numeral:
     """Round as `shown` does, but write what is very near a landmark as that plus the gap."""
     for landmark in filter(None, landmarks):
         gap = value - landmark
-        if gap.sign() and abs(gap.ball(PRECISIONS[0])) * 10 ** max(digits, _LONGEST_RUN) < 1:
-            near, rest = exact(landmark), _rounded(gap, digits, "nearest")
+        if gap.rational != 0 and abs(gap.ball(PRECISIONS[0])) * 10 ** max(digits, _LONGEST_RUN) < 1:
+            near, rest = exact(Fraction(landmark)), _rounded(gap, digits, "nearest")
+            if rest in _UNSETTLED:
+                return _rounded(value, digits, "nearest")
             return _Beside(near.mantissa, rest.exact, landmark=near, gap=rest)
     return shown(value, digits, landmarks=landmarks)
 
@@ -106,7 +110,7 @@ def beside(value: Real, digits: int, landmarks: Sequence[Fraction]) -> Numeral:
 def json_number(value: Value, direction: Direction = "nearest") -> str | None:
     """Write a number for Python's `Fraction` to read; None if it is out of range or unknown."""
     numeral = _rounded(value, _JSON_DIGITS, direction)
-    if numeral.exponent not in _JSON_EXPONENTS or numeral in (_ALL_BUT_ZERO, _UNKNOWN):
+    if numeral.exponent not in _JSON_EXPONENTS or numeral in _UNSETTLED:
         return None
     rational = value if isinstance(value, Fraction) else value.rational
     if rational is not None and not numeral.exact and rational.denominator < 10**_JSON_DIGITS:

@@ -29,6 +29,7 @@ __all__ = ["Counterexample", "Proof", "refuse_empty_claims", "verify"]
 
 MOST_ROWS_SHOWN = 64
 _MOST_INPUTS_MEASURED = 12
+_SECONDS_TO_NAME = 10
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,9 @@ class Proof:
         """Find what a unit reads as."""
         if unit not in self._functions and not self._brief:
             with suppress(OutOfTime):
-                self._functions[unit] = function_of(self.spec, unit, self._budget)
+                self._functions[unit] = function_of(
+                    self.spec, unit, self._budget.aside(_SECONDS_TO_NAME)
+                )
         return self._functions.get(unit)
 
     @property

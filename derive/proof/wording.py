@@ -76,8 +76,8 @@ def undecided(spec: Spec, decision: Decision, time_limit: float) -> Sentence:
         if outcome.fault and outcome.verdict == "undecided":
             return (
                 "Undecided",
-                (lead, "the precision ran out before ", maths(network.nodes[outcome.fault.unit])),
-                " could be placed, which points to an exact tie; move a bias a little.",
+                (lead, "the precision ran out on ", maths(network.nodes[outcome.fault.unit])),
+                ", as a tie or all but a tie comes into it; move a bias a little.",
             )
     units = sorted(set.intersection(*(set(each.state.on_jump) for each in row.outcomes)))
     sums: Phrase = "several weighted sums are"
@@ -115,7 +115,9 @@ def _statements(spec: Spec, claims: Claims, *, is_exact: bool) -> list[Phrase]:
     def reads(unit: int, true: bool) -> Phrase:
         node = network.nodes[unit]
         if claims.argmax and unit in network.outputs:
-            return maths(node), " is strictly the largest output" if true else " is not the largest"
+            return maths(
+                node
+            ), " is strictly the largest output" if true else " is never the largest"
         if is_exact:
             return equals(node, exact(network.ideals(unit)[true]))
         return maths(node, ">" if true else "<", cut_of(network, unit))
@@ -128,7 +130,7 @@ def _statements(spec: Spec, claims: Claims, *, is_exact: bool) -> list[Phrase]:
         ]
     if claims.formulas and states_formulas(spec):
         return [
-            (reads(unit, claim.formula.value), " throughout")
+            (reads(unit, claim.formula.value), " on every row" * (not claims.argmax))
             if isinstance(claim.formula, Constant)
             else (reads(unit, True), " exactly when ", maths(claim.formula))
             for unit, claim in zip(claims.units, claims.formulas, strict=True)

@@ -5,7 +5,17 @@ from functools import partial
 
 from derive.model.formula import Defined
 from derive.proof.margins import Distance, least_margin
-from derive.proof.phrases import about, digits_of, equals, maths, relation, row_named, value_of
+from derive.proof.phrases import (
+    Term,
+    about,
+    digits_of,
+    equals,
+    maths,
+    plain,
+    relation,
+    row_named,
+    value_of,
+)
 from derive.proof.rounding import beside, shown
 from derive.proof.rows import Judgement, judge
 from derive.proof.verify import MOST_ROWS_SHOWN, Proof
@@ -24,6 +34,7 @@ _MOST_TABLE_WEIGHTS = 1_000_000
 _MOST_WORKED_ROWS = 16
 _MOST_WORKED_LINES = 128
 _MOST_FORMULAS = 8
+_LONGEST_LISTING = 500
 
 
 def proof(request: Request) -> Mapping[str, object]:
@@ -32,12 +43,16 @@ def proof(request: Request) -> Mapping[str, object]:
     every_row = result.decision.judgements or rows
     worst = _worst(result, every_row)
     verdict, *statement = result.sentence
+    formulas = _formulas(result, symbols)
+    shows_formulas = formulas or (result.verdict == "proved" and states_formulas(result.spec))
     return {
         "table": TruthTable(symbols, rows, chosen_units(request)) if rows else None,
         "workings": partial(_workings, request, symbols, rows, worst),
+        "row_count": result.claims.row_count,
+        "outcome": result.verdict,
         "meets_jump": any(row.meets_jump for row in rows),
-        "formulas": _formulas(result, symbols),
-        "definitions": _definitions(result, symbols),
+        "formulas": formulas,
+        "definitions": _definitions(result, symbols) if shows_formulas else [],
         "argument": result.decision.argument,
         "verdict": verdict,
         "statement": sentence(tuple(statement), symbols),
@@ -104,23 +119,23 @@ def _described(result: Proof, symbols: Symbols, worst: Distance) -> Mapping[str,
     }
 
 
-def _formulas(result: Proof, symbols: Symbols) -> list[tuple[Content, Content] | None]:
+def _formulas(result: Proof, symbols: Symbols) -> list[Content]:
     """List what is claimed of each unit, unless the verdict says it."""
     claims, nodes = result.claims, result.spec.network.nodes
     if claims.table or (result.verdict == "proved" and states_formulas(result.spec)):
         return []
-    pairs = list(zip(claims.units, claims.formulas, strict=True))
-    return [
-        pair
-        and (sentence(maths(nodes[pair[0]]), symbols), sentence(maths(pair[1].formula), symbols))
-        for pair in elided(pairs, _MOST_FORMULAS)
-    ]
+    claimed = zip(claims.units, claims.formulas, strict=True)
+    return _listed([(nodes[unit], claim.formula) for unit, claim in claimed], symbols)
 
 
-def _definitions(result: Proof, symbols: Symbols) -> list[tuple[Content, Content] | None]:
-    pairs = list(enumerate(result.claims.definitions))
-    return [
-        pair
-        and (sentence(maths(Defined(pair[0])), symbols), sentence(maths(pair[1].formula), symbols))
-        for pair in elided(pairs, _MOST_FORMULAS)
-    ]
+def _definitions(result: Proof, symbols: Symbols) -> list[Content]:
+    defined = enumerate(result.claims.definitions)
+    return _listed([(Defined(position), each.formula) for position, each in defined], symbols)
+
+
+def _listed(pairs: Sequence[tuple[Term, Term]], symbols: Symbols) -> list[Content]:
+    """Set names beside formulas, with () for those left out. Nobody reads a page of them."""
+    kept = [tuple(map(maths, pair or ())) for pair in elided(pairs, _MOST_FORMULAS)]
+    if len(plain(tuple(kept), symbols.spec)) > _LONGEST_LISTING:
+        return []
+    return [sentence(pair, symbols) for pair in kept]

@@ -55,7 +55,7 @@ def _pieces(latex: str) -> Iterator[str | Math]:
     piece, *others = _AFTER_OPERATOR.split(latex)
     for other in others:
         if piece.count("{") - piece.count(r"\{") == piece.count("}") - piece.count(r"\}"):
-            yield from (Math(piece), " ")
+            yield from (Math(piece + "{}"), " ")
             piece = other
         else:
             piece += f" {other}"

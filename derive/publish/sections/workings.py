@@ -8,7 +8,7 @@ import sympy
 from derive.model.network import Unit
 from derive.model.numerals import Numeral, exact, given
 from derive.proof.phrases import Phrase, Setting, row_named, value_of
-from derive.proof.rounding import shown
+from derive.proof.rounding import beside, shown
 from derive.proof.rows import Judgement
 from derive.proof.scalar import Pass, at_zero_value
 from derive.publish.blocks import Math, Working
@@ -97,7 +97,7 @@ def _sum(symbols: Symbols, state: Pass, unit: Unit) -> Written:
     z = state.sums[unit.number]
     if z.rational is not None and (typed := given(z.rational, symbols.digits)).exact:
         return Written(typed)
-    return Written(shown(z, symbols.digits))
+    return Written(beside(z, symbols.digits))
 
 
 def _statements(
