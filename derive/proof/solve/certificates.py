@@ -14,8 +14,9 @@ from derive.proof.solve.simplex import Constraint, Infeasible, decide
 Certificate = Mapping[int, Fraction]
 """A positive multiplier for some inequalities of a system, by position."""
 
-MOST_FACES = 300
-"""A system that needs more inequalities than this is left as it is."""
+# A system with more variables than this, or that needs more inequalities, is left as it is.
+_MOST_VARIABLES = 40
+_MOST_FACES = 300
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,10 @@ def whole_multiples(certificate: Certificate) -> Certificate:
     return {position: certificate[position] * scale for position in sorted(certificate)}
 
 
-def reduce(system: Sequence[Inequality], budget: Budget) -> Reduction:
+def reduce(system: Sequence[Inequality], budget: Budget) -> Reduction | None:
     """Drop each inequality that the others imply. The system must not be contradictory."""
+    if len(monomials(system)) > _MOST_VARIABLES:
+        return None
     count = len(system)
     both = [*system, *(each.opposite for each in system)]
     constraints = _constraints(both)
@@ -81,16 +84,21 @@ def reduce(system: Sequence[Inequality], budget: Budget) -> Reduction:
         return None
 
     kept: list[int] = []
+    reasons: dict[int, Certificate | None] = {}
     for position in _tightest_first(constraints[:count], budget):
-        if reason(position, kept) is None:
-            kept.append(position)
-        if len(kept) > MOST_FACES:
-            return Reduction(tuple(range(count)), {})
+        reasons[position] = reason(position, kept)
+        kept += [position] * (reasons[position] is None)
+        if len(kept) > _MOST_FACES:
+            return None
     for position in sorted(kept, reverse=True):
-        if reason(position, (other for other in kept if other != position)) is not None:
+        reasons[position] = reason(position, (other for other in kept if other != position))
+        if reasons[position] is not None:
             kept.remove(position)
-    reasons = {i: reason(i, kept) for i in range(count) if i not in kept}
-    dropped = {i: found for i, found in reasons.items() if found is not None}
+    # A reason may cite an inequality that was dropped after it was given.
+    for position, found in reasons.items():
+        if found and not set(found).issubset(kept):
+            reasons[position] = reason(position, kept)
+    dropped = {i: found for i, found in sorted(reasons.items()) if found is not None}
     return Reduction(tuple(i for i in range(count) if i not in dropped), dropped)
 
 

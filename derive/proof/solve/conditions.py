@@ -17,7 +17,7 @@ from derive.symbolic.symbols import to_sympy
 
 def of_inequalities(system: System, kept: Iterable[Inequality]) -> list[Boolean]:
     def statement(each: Inequality) -> Boolean:
-        left = with_exp(expression(each.left, system.applied, smooth))
+        left = _with_exp(expression(each.left, system.applied, smooth))
         return sympy.Rel(left, bound_expression(each.bound), each.side.relation, evaluate=False)
 
     return [*map(statement, kept), *(sympy.Ne(to_sympy(e), 0) for e in excluded(system.spec))]
@@ -38,14 +38,14 @@ def python(statement: Boolean) -> str:
 def _within(symbol: sympy.Symbol, interval: Interval) -> Iterator[Boolean]:
     if interval.low:
         yield (sympy.Ge if interval.has_low else sympy.Gt)(
-            symbol, with_exp(interval.low.expression)
+            symbol, _with_exp(interval.low.expression)
         )
     if interval.high:
-        end = with_exp(interval.high.expression)
+        end = _with_exp(interval.high.expression)
         yield (sympy.Le if interval.has_high else sympy.Lt)(symbol, end)
 
 
-def with_exp(value: sympy.Expr) -> sympy.Expr:
+def _with_exp(value: sympy.Expr) -> sympy.Expr:
     """Write each sigmoid out, in the form that does not overflow a float."""
 
     def written(u: sympy.Expr) -> sympy.Expr:

@@ -3,15 +3,20 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from itertools import islice, product
+
+from flint import ctx
 
 from derive.model.formula import RELATIONS
 from derive.model.network import Layer
 from derive.model.spec import Spec
 from derive.proof.budget import Budget
+from derive.proof.real import PRECISIONS
 from derive.proof.scalar import run
 from derive.proof.solve.inequalities import Inequality, Side
-from derive.proof.solve.lattice import round_point
+from derive.proof.solve.lattice import Values, round_point
+from derive.proof.solve.sums import Applied
 from derive.proof.solve.system import System, excluded
 from derive.proof.verify import verify
 
@@ -20,7 +25,10 @@ SHARPNESS = (Fraction(1, 100), Fraction(1, 10))
 SATURATED = Fraction(10)
 """A sum this far from 0 saturates a sigmoid, so its weights are sought in multiples of this."""
 
-_STEPS = tuple(map(Fraction, (1, "1/2", "1/10", "1/100")))
+ROUGHLY, FINELY = 3, 40
+"""Decimal places of a hidden value. Roughly, no example can lean on one that is all but 0."""
+
+_STEPS = tuple(Fraction(1, parts) for parts in (1, 2, 10, 100))
 _MOST_BRANCHES = 64
 
 
@@ -65,12 +73,10 @@ def first_proved(
     return None
 
 
-def linear_example(system: System, budget: Budget) -> Example | None:
+def linear_example(system: System, budget: Budget, places: int = ROUGHLY) -> Example | None:
     """Find round values for symbols in which the inequalities are linear."""
-    hidden = fixed_values(system)
-    is_smooth = all(
-        saturates(system.spec.network.layer_of(u.number)) for u in system.owners.values()
-    )
+    network, hidden = system.spec.network, fixed_values(system, places)
+    is_smooth = all(saturates(network.layer_of(unit.number)) for unit in system.owners.values())
     steps = (SATURATED, SATURATED / 2, *_STEPS) if is_smooth else _STEPS
     for target in targets(system):
         inequalities = [each.at(hidden) for each in target.inequalities]
@@ -81,6 +87,19 @@ def linear_example(system: System, budget: Budget) -> Example | None:
         if example := first_proved(system.spec, target, filter(None, points), budget):
             return example
     return None
+
+
+def fixed_values(system: System, places: int) -> Values:
+    """Round the hidden values that no symbol affects to so many decimal places."""
+    network = system.spec.network.at(dict.fromkeys(system.symbols, Fraction(0)))
+    run_once = cache(lambda inputs: run(network, inputs, "middle"))
+
+    def rounded(value: Applied) -> Fraction:
+        scaled = run_once(value.inputs).values[value.unit] * 10**places + Fraction(1, 2)
+        with ctx.workprec(PRECISIONS[1]):
+            return Fraction(int(scaled.ball(PRECISIONS[1]).mid().floor().mid().fmpz()), 10**places)
+
+    return {name: rounded(value) for name, value in system.named.items()}
 
 
 def _is_assumed(spec: Spec, values: Mapping[str, Fraction]) -> bool:
@@ -95,16 +114,3 @@ def _branches(spec: Spec) -> Iterator[tuple[Inequality, ...]]:
         for expression in excluded(spec)
     )
     return product(*ways)
-
-
-def fixed_values(system: System) -> dict[str, Fraction]:
-    """Approximate the hidden values that no symbol affects."""
-    network = system.spec.network.at(dict.fromkeys(system.symbols, Fraction(0)))
-    rows = {value.inputs for value in system.named.values()}
-    passes = {
-        row.inputs: run(network, row.inputs, "middle") for row in system.sums if row.inputs in rows
-    }
-    return {
-        name: Fraction(float(passes[value.inputs].values[value.unit].ball(80).mid()))
-        for name, value in system.named.items()
-    }

@@ -14,7 +14,7 @@ from derive.proof.solve.system import System, assumed, excluded
 
 Array = NDArray[np.float64]
 
-_HUGE = 10**100
+_HUGE = Fraction(10**100)
 _ROUNDING = 1e-9
 _UNSATURATED = 0.02
 
@@ -40,7 +40,7 @@ class FloatModel:
         self.network, self.symbols = system.spec.network, system.symbols
         rows = list(system.sums)
         self.inputs = np.array([[_float(x) for x in row.inputs] for row in rows]).T
-        self.matrices = [self._linear_map(_entries(layer)) for layer in self.network.layers]
+        self.matrices = [self._evaluator(_entries(layer)) for layer in self.network.layers]
         needs = [(i, need) for i, row in enumerate(rows) for need in system.reading.of(row)]
         self.rows = np.array([i for i, _ in needs], dtype=int)
         self.units = np.array([need.unit for _, need in needs], dtype=int)
@@ -48,11 +48,11 @@ class FloatModel:
         self.rivals = np.array([need.rival or 0 for _, need in needs], dtype=int)
         self.needs = _Limits([(need.side, need.bound or Fraction(0)) for _, need in needs])
         assumptions = list(assumed(system.spec))
-        self.assumed = self._linear_map([each.left for each in assumptions])
+        self.assumed = self._evaluator([each.left for each in assumptions])
         self.assumptions = _Limits([(each.side, each.bound) for each in assumptions])
-        self.excluded = self._linear_map(excluded(system.spec))
+        self.excluded = self._evaluator(excluded(system.spec))
         self.unit_of_symbol = np.array([unit.number for unit in system.owners.values()], float)
-        self.cost = len(rows) * len(self.network.nodes) + len(needs) + len(self.symbols)
+        self.cost = len(rows) * len(self.network.nodes) + len(needs) + 4 * len(self.symbols)
         """Roughly, the numbers worked out in one trial."""
 
     def assess(self, trials: Array) -> tuple[Array, Array]:
@@ -75,22 +75,22 @@ class FloatModel:
             left = sums[:, self.units, self.rows] - sums[:, self.rivals, self.rows]
             faults += self.needs.faults(left) + self.assumptions.faults(self.assumed(trials))
             faults += (self.excluded(trials) == 0).sum(axis=1)
-        return np.nan_to_num(faults, nan=_HUGE), blur
+        return np.nan_to_num(faults, nan=float(_HUGE)), blur
 
-    def _linear_map(self, weights: Sequence[Weight]) -> Callable[[Array], Array]:
+    def _evaluator(self, weights: Sequence[Weight]) -> Callable[[Array], Array]:
         """Return a function that gives these weights in each trial."""
         columns: dict[Monomial, int] = {(name,): i for i, name in enumerate(self.symbols)}
-        for weight in weights:
-            for monomial, _ in terms_of(weight):
-                columns.setdefault(monomial, len(columns))
-        coefficients = np.zeros((len(columns), len(weights)))
-        for position, weight in enumerate(weights):
-            for monomial, coefficient in terms_of(weight):
-                coefficients[columns[monomial], position] = _float(coefficient)
-        others = [[columns[name,] for name in each] for each in columns if len(each) != 1]
-        return lambda trials: (
-            np.column_stack([trials, *(trials[:, f].prod(axis=1) for f in others)]) @ coefficients
-        )
+        terms = [term for weight in weights for term in terms_of(weight)]
+        places = np.array([columns.setdefault(names, len(columns)) for names, _ in terms], int)
+        coefficients = np.array([_float(coefficient) for _, coefficient in terms])
+        starts = np.cumsum([0, *(len(terms_of(weight)) for weight in weights)])[:-1]
+        others = [[columns[name,] for name in names] for names in columns if len(names) != 1]
+
+        def evaluated(trials: Array) -> Array:
+            products = np.column_stack([trials, *(trials[:, f].prod(axis=1) for f in others)])
+            return np.add.reduceat(products[:, places] * coefficients, starts, axis=1)
+
+        return evaluated
 
 
 class _Limits:

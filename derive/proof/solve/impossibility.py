@@ -20,7 +20,7 @@ from derive.proof.solve.system import System
 
 @dataclass(frozen=True)
 class Contradiction:
-    """Inequalities that every solution would meet, and the multiples of them that add up to 0 > 0."""
+    """Inequalities that every solution would meet, with multiples that add up to 0 > 0."""
 
     system: System
     terms: tuple[tuple[Inequality, Fraction], ...]
@@ -60,7 +60,7 @@ def _certificate(system: System, budget: Budget) -> Certificate | None:
 def _for_all(
     systems: Sequence[Sequence[Inequality]], certificates: Sequence[Certificate]
 ) -> Certificate:
-    """Find one certificate for systems that differ only in strictness: at worst, the sum of theirs."""
+    """Find one certificate for systems that differ only in strictness: at worst, the sum."""
     summed: Counter[int] = Counter()
     for certificate in certificates:
         summed.update(certificate)

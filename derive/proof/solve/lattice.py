@@ -15,7 +15,8 @@ from derive.proof.solve.simplex import Infeasible, decide
 Values = dict[str, Fraction]
 
 _LARGEST = 10**6
-_MOST_NODES = 2000
+_BEYOND_REACH = Fraction(_LARGEST**3)
+_EFFORT = 20_000
 _FLOAT_MARGIN = 1e-5
 
 
@@ -53,8 +54,8 @@ def _smallest_multiples(
     """Ask HiGHS for the multiples of `step` that are least in size. It may be wrong."""
     highs = highspy.Highs()  # type: ignore[no-untyped-call]
     highs.silent()
-    highs.setOptionValue("mip_max_nodes", _MOST_NODES)
-    highs.setOptionValue("time_limit", max(budget.remaining, 0.0))
+    highs.setOptionValue("mip_max_nodes", _EFFORT // len(symbols) ** 2 + 1)
+    highs.setOptionValue("time_limit", budget.remaining / 8)
     # This heuristic alone takes ten times as long as all the rest of a small problem.
     highs.setOptionValue("mip_heuristic_run_feasibility_jump", False)
     multiples = [highs.addIntegral(-_LARGEST, _LARGEST) for _ in symbols]
@@ -68,7 +69,7 @@ def _smallest_multiples(
         if any(factors):
             row, lower = _float_row(factors, least, inequality.side.strict)
             columns = [multiple.index for multiple in multiples]
-            highs.addRow(lower, highspy.kHighsInf, len(row), columns, row)  # type: ignore[arg-type]
+            highs.addRow(lower, highspy.kHighsInf, len(row), columns, row)
     highs.run()
     if highs.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
         return None
@@ -84,7 +85,7 @@ def _float_row(
     largest = max(map(abs, factors))
     is_whole = largest * scale <= _LARGEST
     scale = scale if is_whole else 1 / largest
-    lower = max(-(_LARGEST**3), min(least * scale, _LARGEST**3))
+    lower = max(-_BEYOND_REACH, min(least * scale, _BEYOND_REACH))
     row = [float(factor * scale) for factor in factors]
     if is_whole:
         return row, math.floor(lower) + 1 if strict else math.ceil(lower)

@@ -48,7 +48,7 @@ class Line:
 
 def line(system: System, rows: Collection[Row], budget: Budget) -> Line | None:
     """Work out where these rows hold, unless that is beyond algebra."""
-    if not system.reading.is_exact:
+    if not system.can_be_written:
         return None
     try:
         return _Analysis(system, budget).line(rows)

@@ -42,8 +42,8 @@ class Interval:
     def inner(self) -> Fraction:
         """Return a short number strictly between the ends."""
         for bits in PRECISIONS:
-            low = self.low and _beyond(self.low, 1, bits)
-            high = self.high and _beyond(self.high, -1, bits)
+            low = _beyond(self.low, 1, bits) if self.low else None
+            high = _beyond(self.high, -1, bits) if self.high else None
             if low is None or high is None or low < high:
                 limits = [(Side(1, strict=True), low), (Side(-1, strict=True), high)]
                 return shortest_within([(side, at) for side, at in limits if at is not None])

@@ -20,6 +20,7 @@ sigmoid = sympy.Function("sigmoid")
 T = sympy.Dummy("t")
 
 _HIGHEST_DEGREE = 96
+_MOST_CONSTANTS = 12
 _BITS = PRECISIONS[:4]
 
 
@@ -76,6 +77,11 @@ def in_terms_of_t(function: sympy.Expr, k: sympy.Symbol, rate: Fraction) -> symp
         raise NoClosedFormError
     ratios = {g: T ** max(n, 0) / (1 + T ** abs(n)) for g, n in powers.items()}
     constants = {c: sympy.Dummy() for c in function.atoms(sigmoid, sympy.log) if not c.has(k)}
+    if len(constants) > _MOST_CONSTANTS:
+        # Factorising would take too long, and a polynomial of low degree can do without.
+        if ratios:
+            raise NoClosedFormError
+        return function
     factored = sympy.factor(function.xreplace(ratios | constants))
     return factored.xreplace({dummy: constant for constant, dummy in constants.items()})
 
@@ -116,7 +122,8 @@ def _enclosed(value: sympy.Expr) -> arb:
     if isinstance(value, sympy.CRootOf):
         polynomial = fmpz_poly([int(c) for c in reversed(value.poly.all_coeffs())])
         # FLINT isolates the roots, gives the real ones an exact 0i, and lists them first, rising.
-        return polynomial.complex_roots()[value.index][0].real
+        root: arb = polynomial.complex_roots()[value.index][0].real
+        return root
     parts = [_enclosed(part) for part in value.args]
     if value.is_Add:
         return sum(parts, arb(0))

@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from derive.model.claims import Claims, Row
+from derive.model.network import Network, Unit
 from derive.model.spec import Spec
 from derive.proof.budget import Budget
 from derive.proof.rows import side
@@ -27,12 +28,14 @@ from derive.proof.solve.system import System
 
 _ROUNDS = (
     *((True, Fraction(1), moves) for moves in (400, 1200, 3600)),
+    (True, Fraction(30), 400),
     (False, Fraction(1), 800),
     (False, Fraction(1, 10), 1600),
     (False, Fraction(1, 100), 800),
 )
 """Whether to ask for a sharp gate, the share of the usual step to take, and how many moves."""
-_AFFORDABLE_COST = 400
+_AFFORDABLE_COST = 800
+_LARGEST_STEP = Fraction(10**12)
 _MOST_OFFERS = 8
 
 
@@ -41,7 +44,8 @@ def scan(system: System, known: Iterable[Fraction], budget: Budget) -> Example |
     (name,) = system.symbols
     sizes = {Fraction(n) * Fraction(10) ** power for n in range(1, 100) for power in range(-5, 4)}
     numbers = sorted([Fraction(0), *sizes, *(-size for size in sizes)], key=_plainness)
-    extra = list(known)
+    # Floats misjudge a network whose numbers are beyond them.
+    extra = [Fraction(1), SATURATED, *known]
     for target in targets(system):
         model, promising = FloatModel(target), []
         for start in range(0, len(numbers), 64):
@@ -85,12 +89,20 @@ def _plainness(number: Fraction) -> tuple[bool, bool, int, Fraction]:
 
 
 def _annealed(system: System, share: Fraction, moves: int, budget: Budget) -> Iterator[Values]:
-    model, network = FloatModel(system), system.spec.network
-    layers = (network.layer_of(unit.number) for unit in system.owners.values())
-    steps = [share * (SATURATED if saturates(layer) else 1) for layer in layers]
+    model = FloatModel(system)
+    steps = [share * _step(system.spec.network, unit) for unit in system.owners.values()]
     affordable = moves * _AFFORDABLE_COST // max(model.cost, _AFFORDABLE_COST)
     for values in anneal(model, steps, max(affordable, 1), budget):
         yield dict(zip(system.symbols, values, strict=True))
+
+
+def _step(network: Network, unit: Unit) -> Fraction:
+    """Choose a step for a unit's symbols that is large enough to matter beside its numbers."""
+    numbers = [abs(w) for w in (unit.bias, *unit.weights) if isinstance(w, Fraction)]
+    step = SATURATED if saturates(network.layer_of(unit.number)) else Fraction(1)
+    while 10 * step <= min(max(numbers, default=step), _LARGEST_STEP):
+        step *= 10
+    return step
 
 
 def _tidied(system: System, values: Values, budget: Budget) -> Values | None:

@@ -13,6 +13,8 @@ from flint import fmpq, fmpq_mat
 
 from derive.proof.budget import Budget
 
+_NO_SLACK = (fmpq(0), fmpq(0))
+
 
 class Constraint(NamedTuple):
     """coefficients · x + constant ≥ 0, or > 0."""
@@ -47,7 +49,7 @@ def decide(constraints: Sequence[Constraint], budget: Budget) -> Feasible | Infe
         budget.tick(0, "solving inequalities")
         entries = (matrix * vertex.point + constants).entries()
         slacks = list(zip(entries[::2], entries[1::2], strict=True))
-        violated = [position for position, slack in enumerate(slacks) if slack < (0, 0)]
+        violated = [position for position, slack in enumerate(slacks) if slack < _NO_SLACK]
         if not violated:
             return Feasible(vertex.without_delta(slacks), slacks)
         # Bland's rule is slow but cannot cycle, and only steps of length 0 can form a cycle.

@@ -29,7 +29,7 @@ Doubt = Literal["at_zero", "time", "irrational", "search"]
 _DOUBTS: dict[Doubt, str] = {
     "at_zero": "the answer hangs on what the activation gives at exactly 0; add `at_zero`",
     "time": "the time limit ran out before weights were found or ruled out",
-    "irrational": "no rational values, which alone can be checked, were found to meet the conditions",
+    "irrational": "only rational values can be checked, and none were found that work",
     "search": "the search found no weights, which does not show that there are none",
 }
 

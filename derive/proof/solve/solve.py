@@ -11,7 +11,7 @@ from derive.errors import SpecError, counted
 from derive.model.spec import Spec
 from derive.proof.budget import Budget, OutOfTime
 from derive.proof.solve.certificates import contradiction, reduce
-from derive.proof.solve.examples import linear_example
+from derive.proof.solve.examples import FINELY, linear_example
 from derive.proof.solve.impossibility import Contradiction, obstacle
 from derive.proof.solve.search import scan, search
 from derive.proof.solve.solution import Solution
@@ -62,14 +62,14 @@ def _ruled_out(solution: Solution, system: System, budget: Budget) -> Solution |
     found = obstacle(system, budget)
     if isinstance(found, Contradiction):
         return replace(solution, contradiction=found)
-    return found and replace(solution, doubt="at_zero")
+    return replace(solution, doubt="at_zero") if found else None
 
 
 def _described(solution: Solution, system: System, budget: Budget) -> Solution:
     """Say which values work. This may take half the time, and leaves the rest for an example."""
     half = Budget(budget.remaining / 2, budget.tick)
     with suppress(OutOfTime):
-        if solution.has_inequalities and system.is_tractable:
+        if solution.has_inequalities:
             solution = replace(solution, reduction=reduce(system.inequalities, half))
         if len(system.symbols) == 1:
             from derive.proof.solve.line import line
@@ -85,14 +85,14 @@ def _exemplified(solution: Solution, system: System, budget: Budget) -> Solution
     if region and not region.intervals:
         return replace(solution, doubt="at_zero" if "undecided" in region.verdicts else None)
     found = linear_example(system, budget) if system.is_linear else None
+    if not found and system.is_linear and system.named:
+        found = linear_example(system, budget, FINELY)
     if not found and len(system.symbols) == 1:
         found = scan(system, region.rationals() if region else [], budget)
-    is_settled = region or (system.is_linear and system.is_exact and not system.named)
-    if not found and not is_settled:
-        found = search(system, budget)
-    return replace(
-        solution, found=found, doubt=None if found else "irrational" if is_settled else "search"
-    )
+    if not found and (region or (system.is_linear and system.is_exact and not system.named)):
+        return replace(solution, doubt="irrational")
+    found = found or search(system, budget)
+    return replace(solution, found=found, doubt=None if found else "search")
 
 
 def _refuse_unfit(spec: Spec) -> None:

@@ -20,14 +20,14 @@ class Product:
     """Linear hidden layers, multiplied out."""
 
     spec: Spec
-    """The last layer alone, fed by the inputs, with a new symbol for each weight that is not fixed."""
+    """The last layer alone, fed by the inputs. Each weight that is not a number is a new symbol."""
     definitions: Mapping[str, Weight] | None
     """What the new symbols stand for; None where that is too long to write."""
 
 
 @dataclass(frozen=True)
 class Bottleneck:
-    """A claimed unit that sees the inputs only through one sum, of which it is a monotone function."""
+    """A claimed unit that is a monotone function of just one weighted sum of the inputs."""
 
     spec: Spec
     """One sigmoid unit, with the same claim."""

@@ -21,6 +21,8 @@ class Applied:
     """A row on which the unit has this value."""
     is_fixed: bool
     """Whether no symbol affects it."""
+    size: int
+    """How many terms it has when it is written out."""
 
 
 class Sums:
@@ -45,7 +47,7 @@ class Sums:
                     )
         return sums
 
-    def is_fixed(self, weight: Weight) -> bool:
+    def _is_fixed(self, weight: Weight) -> bool:
         names = weight.symbols if isinstance(weight, Polynomial) else ()
         return all(name in self.applied and self.applied[name].is_fixed for name in names)
 
@@ -57,8 +59,11 @@ class Sums:
         key = (layer.activation, layer.at_zero, *(frozenset(terms_of(each)) for each in seen))
         # The space keeps these names apart from any that a spec can use.
         name = self._names.setdefault(key, f"value {len(self._names)}")
-        is_fixed = all(map(self.is_fixed, seen))
-        self.applied.setdefault(name, Applied(layer, seen[0], unit.number, (*inputs,), is_fixed))
+        is_fixed = all(map(self._is_fixed, seen))
+        terms = terms_of(seen[0])
+        inner = (self.applied[n].size for names, _ in terms for n in names if n in self.applied)
+        value = Applied(layer, seen[0], unit.number, (*inputs,), is_fixed, len(terms) + sum(inner))
+        self.applied.setdefault(name, value)
         return Polynomial.symbol(name)
 
 

@@ -16,6 +16,7 @@ from derive.proof.solve.requirements import Reading, Requirement
 from derive.proof.solve.sums import Applied, Sums
 
 _MOST_PRODUCTS = 100
+_MOST_NESTED = 200
 _SIDES = {
     ">": [Side(1, strict=True)],
     ">=": [Side(1, strict=False)],
@@ -70,9 +71,15 @@ class System:
         return tuple(self.owners)
 
     @property
+    def can_be_written(self) -> bool:
+        """Whether the inequalities suffice, and are short enough to write out in full."""
+        is_short = all(value.size <= _MOST_NESTED for value in self.named.values())
+        return self.reading.is_exact and is_short
+
+    @property
     def is_exact(self) -> bool:
-        """Whether the inequalities also suffice, and hold no unknowns but the spec's symbols."""
-        return self.reading.is_exact and all(map(self._is_known, self.named.values()))
+        """Whether they also hold no unknowns but the spec's symbols."""
+        return self.can_be_written and all(map(self._is_known, self.named.values()))
 
     @property
     def is_linear(self) -> bool:

@@ -1,6 +1,7 @@
 """The `conditions` section: which weights work, or why none can, with the derivation."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 import sympy
@@ -11,7 +12,7 @@ from derive.model.network import Unit
 from derive.model.numerals import exact
 from derive.model.polynomial import terms_of
 from derive.model.spec import Spec
-from derive.proof.solve.examples import SHARPNESS, Example, can_be_sharp, fixed_values
+from derive.proof.solve.examples import FINELY, SHARPNESS, Example, can_be_sharp, fixed_values
 from derive.proof.solve.impossibility import Contradiction
 from derive.proof.solve.inequalities import Inequality, approximate
 from derive.proof.solve.solution import Solution
@@ -196,12 +197,14 @@ def _example(setter: Setter, found: Example, solution: Solution) -> Facts:
     is_few = len(found.values) <= _MOST_VALUES_IN_A_SENTENCE // (1 + is_free)
     values = found.values.items() if is_few else ()
     assert found.spec.claims
+    is_long = len(found.spec.claims.table) > _MOST_INEQUALITIES
+    printed = replace(found.spec, claims=None) if is_long else found.spec
     is_sharp = found.closeness is not None and found.closeness <= SHARPNESS[0]
     network = found.spec.network
     ideals = {ideal for unit in found.spec.claims.units for ideal in network.ideals(unit)}
     return {
         "values": [inline(Chain(setter.symbols.symbol(s), Written(exact(x)))) for s, x in values],
-        "spec": Code(as_yaml(found.spec), "yaml") if is_free or not is_few else None,
+        "spec": Code(as_yaml(printed), "yaml") if is_free or not is_few else None,
         "closeness": None if found.closeness is None else setter.numeral(found.closeness),
         "ideals": [setter.numeral(ideal) for ideal in sorted(ideals)],
         "is_weak": can_be_sharp(found.spec) and not is_sharp,
@@ -214,7 +217,7 @@ def _picture(setter: Setter, system: System, solution: Solution) -> Drawing | No
     if len(system.symbols) != 2 or not system.is_linear or not solution.example:
         return None
     x, y = system.symbols
-    hidden, planes = fixed_values(system), []
+    hidden, planes = fixed_values(system, FINELY), []
     numbers = list(solution.example.values())
     for position, each in enumerate(system.inequalities):
         if each in solution.kept:

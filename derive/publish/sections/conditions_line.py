@@ -7,7 +7,6 @@ import sympy
 
 from derive.model.claims import Row
 from derive.proof.rounding import shown
-from derive.proof.solve.conditions import with_exp
 from derive.proof.solve.inequalities import Inequality
 from derive.proof.solve.line import Line
 from derive.proof.solve.region import Interval, Region
@@ -19,7 +18,7 @@ from derive.symbolic.atoms import Chain, Term, Written, product, total
 from derive.symbolic.lines import WIDTH, fits
 from derive.symbolic.measure import width
 from derive.symbolic.printer import latex
-from derive.symbolic.symbols import to_sympy
+from derive.symbolic.symbols import scripted, to_sympy
 
 Facts = Mapping[str, object]
 
@@ -36,6 +35,8 @@ class LineSetter:
         taken = {line.symbol, *(node.name for node in system.spec.network.nodes)}
         letter = next((letter for letter in "tsuq" if letter not in taken), r"\tau")
         self.t = Term(letter, letter)
+        layers = system.spec.network.layers
+        self._sigmoid_layers = [layer for layer in layers if layer.activation.name == "sigmoid"]
         self._names: dict[Point, Term] = {}
 
     def facts(self, *, by_row: bool) -> Facts:
@@ -70,7 +71,8 @@ class LineSetter:
         return [self._group(rows, asked[rows[0]]) for rows in alike.values() if asked[rows[0]]]
 
     def _group(self, rows: Sequence[Row], asked: Sequence[Inequality]) -> Facts:
-        setter, needs, chains = self.setter, [], {}
+        setter, needs = self.setter, []
+        chains: dict[sympy.Expr, Chain] = {}
         for each in asked:
             assert each.unit is not None
             name = setter.compared(each.unit, each.rival)
@@ -90,8 +92,10 @@ class LineSetter:
         if each.bound != 0 or each not in self.line.factored:
             return plain
         factored = self.line.factored[each]
+        if factored == to_sympy(each.left) or factored.has(sigmoid):
+            return plain
         longer = Chain(*plain.args, self._written(factored))
-        return longer if factored != to_sympy(each.left) and fits(longer) else plain
+        return longer if fits(longer) else plain
 
     def _substitution(self) -> Math:
         exponent = self.setter.times(self.line.rate, self.symbol)
@@ -118,16 +122,16 @@ class LineSetter:
 
     def _end(self, point: Point) -> sympy.Expr:
         if point.is_closed_form:
-            written = self._written(point.expression)
+            written = self._exactly(point)
             if width(latex(written)) <= _WIDEST_END:
                 return written
         index = len(self._names) + 1
         return self._names.setdefault(
-            point, Term(f"end {index}", f"{{{self.symbol.tex}}}_{{{index}}}")
+            point, Term(f"end {index}", scripted(self.symbol.tex, index, "*"))
         )
 
     def _definition(self, point: Point, name: Term) -> Facts:
-        exactly = [self._written(point.expression)] if point.is_closed_form else []
+        exactly = [self._exactly(point)] if point.is_closed_form else []
         chain = Chain(name, *exactly, self._value(point))
         return {"displays": displayed([chain]), "is_closed_form": point.is_closed_form}
 
@@ -147,7 +151,8 @@ class LineSetter:
         if value.is_Pow:
             return sympy.Pow(self._written(value.base), value.exp, evaluate=False)
         if value.func == sigmoid:
-            return self._sigmoid(value)
+            g = self.setter.symbols.activation(self._sigmoid_layers[0])
+            return g(self._written(value.args[0]))
         return value.func(*map(self._written, value.args), evaluate=False) if value.args else value
 
     def _product(self, value: sympy.Expr) -> sympy.Expr:
@@ -159,11 +164,13 @@ class LineSetter:
             product(sympy.S.NegativeOne, *sympy.Mul.make_args(above)) if coefficient < 0 else above
         )
 
-    def _sigmoid(self, value: sympy.Expr) -> sympy.Expr:
-        for layer in self.system.spec.network.layers:
-            if layer.activation.name == "sigmoid":
-                return self.setter.symbols.activation(layer)(self._written(value.args[0]))
-        return self._written(with_exp(value))
+    def _exactly(self, point: Point) -> sympy.Expr:
+        """Set a point, with tanh if the network has no sigmoid to lend its name."""
+        value = point.expression
+        if value.has(sigmoid) and not self._sigmoid_layers:
+            with_tanh = value.replace(sigmoid, lambda u: (1 + sympy.tanh(u / 2)) / 2)
+            value = sympy.expand(with_tanh, log=False)
+        return self._written(value)
 
 
 def _ordered_terms(value: sympy.Expr) -> list[sympy.Expr]:

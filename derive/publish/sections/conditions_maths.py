@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import cache
 
 import sympy
 
@@ -27,7 +26,6 @@ class Setter:
         self.symbols, self.applied = Symbols(spec), applied
         self.has_rounded = False
         """Whether a number was too long to set exactly, which the reader must then be told."""
-        self._size = cache(self._count_terms)
 
     def numeral(self, value: Fraction) -> Numeral:
         numeral = exact(value)
@@ -85,7 +83,10 @@ class Setter:
 
     @property
     def any_sum(self) -> Term:
-        return Term("z", self.symbols.free(self.symbols.notation.sum))
+        """A weighted sum without indices: in bold, if a symbol of the weights has its letter."""
+        letter = self.symbols.notation.sum
+        is_taken = letter in self.symbols.network.symbols()
+        return Term("z", rf"\mathbf{{{letter}}}" if is_taken else self.symbols.free(letter))
 
     def row(self, row: Row) -> Math:
         values = [self.numeral(x).latex for x in row.inputs]
@@ -103,15 +104,10 @@ class Setter:
         if name not in self.applied:
             return self.symbols.symbol(name)
         value = self.applied[name]
-        if value.layer.activation.elementwise and self._size(name) <= _MOST_TERMS_NESTED:
+        if value.layer.activation.elementwise and value.size <= _MOST_TERMS_NESTED:
             return self.symbols.activation(value.layer)(self.weight(value.sum))
         inputs = ", ".join(latex(self.weight(x)) for x in value.inputs)
         return Term(name, f"{self.symbols.value(value.unit).tex}({inputs})")
-
-    def _count_terms(self, name: str) -> int:
-        terms = terms_of(self.applied[name].sum)
-        inner = (each for names, _ in terms for each in names if each in self.applied)
-        return len(terms) + sum(map(self._size, inner))
 
 
 def constant_of(weight: Weight) -> Fraction:

@@ -12,7 +12,7 @@ from derive.proof.rounding import shown
 from derive.proof.solve import certificates
 from derive.proof.solve.certificates import Reduction
 from derive.proof.solve.expressions import bound_expression
-from derive.proof.solve.inequalities import Inequality, Logarithm, Side
+from derive.proof.solve.inequalities import Bound, Inequality, Logarithm, Side
 from derive.proof.solve.requirements import Reading
 from derive.proof.solve.roots import Point
 from derive.publish.blocks import Inline, Math, Table, TableRow
@@ -37,7 +37,8 @@ def rule(setter: Setter, reading: Reading, *, loosely: bool) -> list[Facts]:
     layers = {reading.network.nodes[unit].depth for unit in reading.claims.units}
     if len(layers) > 1:
         return []
-    unit, found = reading.claims.units[0], []
+    unit = reading.claims.units[0]
+    found: list[Facts] = []
     for wanted in (True, False):
         lenient = replace(reading, at_zero="high" if wanted else "low") if loosely else reading
         needs = list(lenient.to_read(unit, wanted))
@@ -162,7 +163,7 @@ def _added(setter: Setter, group: Mapping[int, tuple[Inequality, Fraction]]) -> 
         else:
             multiples[each.bound.argument] += multiplier * each.bound.multiple
     logs = [Logarithm(argument, m) for argument, m in multiples.items() if m]
-    bounds = [*logs, constant] if constant or not logs else logs
+    bounds: Sequence[Bound] = [*logs, constant] if constant or not logs else logs
     right = total(map(setter.bound, bounds))
     side = Side(terms[0][0].side.sign, any(each.side.strict for each, _ in terms))
     value = sympy.Add(*map(bound_expression, bounds))
