@@ -23,7 +23,7 @@ _WHOLE_DISPLAY = re.compile(
     re.DOTALL,
 )
 _SURELY_FITS = 36
-"""The symbols of a formula that needs no measuring."""
+"""The symbols of a formula that needs no measuring. A line counts as three."""
 _DEEPEST_USUAL_LIST, _DEEPEST_LIST = 3, 6
 
 
@@ -156,7 +156,7 @@ class Body(Writer):
     def definitions(self, node: nodes.Definitions) -> str:
         meanings = self._indented("", (meaning for _, meaning in node.entries))
         return "\n\n".join(
-            f"\\textbf{{{self.write(term)}}}\\nopagebreak\n"
+            f"\\textbf{{{self.write(term)}}}\\par\\nopagebreak\n"
             + environment("quote", _guarded(meaning))
             for (term, _), meaning in zip(node.entries, meanings, strict=True)
         )
@@ -179,11 +179,13 @@ class Body(Writer):
         whole = _WHOLE_DISPLAY.fullmatch(latex)
         if not node.display:
             return f"${environment('aligned', whole[2].strip()) if whole else latex}$"
-        name, body = (whole[1], whole[2].strip()) if whole else ("equation*", latex)
-        return self.display("align*" if name == "aligned" else name, body, node)
+        if not whole or (whole[1] == "aligned" and not paper.is_long(node)):
+            return self.display("equation*", latex, node)
+        return self.display(whole[1].replace("aligned", "align*"), whole[2].strip(), node)
 
     def display(self, name: str, body: str, node: blocks.Math) -> str:
-        if len("".join(mathml.tree(node).itertext())) > _SURELY_FITS:
+        tree = mathml.tree(node)
+        if len("".join(tree.itertext())) + 3 * len(tree.findall(".//mtr")) > _SURELY_FITS:
             return environment("fitted", body, f"{{{name}}}")
         return f"\\[ {body} \\]" if name == "equation*" else environment(name, body)
 

@@ -38,6 +38,7 @@ class Formulas:
                     self._place,
                     "write it with the commands of amsmath and amssymb",
                 )
+        latex = latex.replace(r"\mathbb{1}", r"\mathbf{1}")  # LaTeX has another sign in its place.
         # pdflatex sets accented letters only as text.
         return _TEXT_OR_LETTER.sub(lambda m: rf"\text{{{m[1]}}}" if m[1] else m[0], latex).strip()
 

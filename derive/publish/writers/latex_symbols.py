@@ -11,11 +11,13 @@ from math_core import LatexError, LatexToMathML
 from derive.errors import Place, SpecError
 
 _NATIVE = re.compile(
-    r"[\n -~\xa0-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-žȘ-țẞ‐-―‘-‚“-„†-•…‰‹›€™]",
+    r"[\n -~\xa0-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-žȘ-țẞ‐‑–—‘-‚“-„†-•…‰‹›€™]",
 )
 """What pdflatex reads from UTF-8 by itself."""
 
 _SPELLINGS = {
+    "‒": "--",
+    "―": "---",
     "−": r"\ensuremath{-}",
     "′": r"\ensuremath{{}^{\prime}}",
     "″": r"\ensuremath{{}^{\prime\prime}}",
@@ -32,7 +34,14 @@ _SPELLINGS = {
     **dict(zip("─│┌┐└┘├┤┬┴┼", "-|+++++++++", strict=True)),
 }
 _DECOMPOSITIONS = {"<sub>": r"\ensuremath{{}_{%s}}", "<super>": r"\ensuremath{{}^{%s}}"}
-_ALPHABETS = {"DOUBLE-STRUCK": "mathbb", "SCRIPT": "mathcal", "BOLD": "bm", "ITALIC": "mathnormal"}
+_ALPHABETS = {
+    "DOUBLE-STRUCK CAPITAL [A-Z]": "mathbb",
+    "SCRIPT CAPITAL [A-Z]": "mathcal",
+    "MATHEMATICAL BOLD ITALIC .*": "bm",
+    "MATHEMATICAL BOLD (CAPITAL|SMALL|DIGIT) .*": "mathbf",
+    "MATHEMATICAL ITALIC .*": "mathnormal",
+}
+"""By how a character's Unicode name ends."""
 
 
 @cache
@@ -80,7 +89,8 @@ def spelt(char: str) -> str | None:
         return _DECOMPOSITIONS[kind] % inner
     if kind == "<fraction>":
         return base.replace("⁄", "/")
-    alphabets = [name for word, name in _ALPHABETS.items() if word in unicodedata.name(char)]
+    name = unicodedata.name(char)
+    alphabets = [command for end, command in _ALPHABETS.items() if re.search(f"{end}$", name)]
     return rf"\ensuremath{{\{alphabets[0]}{{{inner}}}}}" if alphabets else None
 
 

@@ -6,8 +6,17 @@ from dataclasses import dataclass, replace
 
 from derive.errors import SpecError
 from derive.publish import mathml
-from derive.publish.blocks import Math, Table
-from derive.publish.document import Content, Document, Heading, Node, Paragraph, descendants
+from derive.publish.blocks import Figure, Math, Table
+from derive.publish.document import (
+    Content,
+    Document,
+    Generated,
+    Heading,
+    Node,
+    Paragraph,
+    descendants,
+    flattened,
+)
 
 FRONT_MATTER = ("title", "course", "author", "date")
 LONG_WORD = re.compile(r"\S{24,}")
@@ -15,7 +24,11 @@ LONG_WORD = re.compile(r"\S{24,}")
 WIDEST = 40
 """The columns of a matrix or a table. More could be shrunk to fit, but no longer read."""
 
-_SENTENCE, _LEAD_IN = 30, 240
+_SENTENCE = 30
+"""The characters of a cell's text, beyond which it may wrap."""
+_LEAD_IN = 240
+"""The characters of a paragraph that may be carried over with what it introduces."""
+_LINES_KEPT_TOGETHER = 10
 
 
 @dataclass(frozen=True)
@@ -68,7 +81,7 @@ def prose_lengths(table: Table) -> list[int]:
     """Give the longest text of each column that holds sentences and so may wrap; else 0."""
     rows = [table.header, *(row.cells for row in table.rows)]
     columns = [[row[at] for row in rows if at < len(row)] for at in range(len(table.align))]
-    longest = [max(len(words(cell)) for cell in column) for column in columns]
+    longest = [max(len(w) * (" " in w.strip()) for w in map(words, each)) for each in columns]
     return [length * (length > min(_SENTENCE, 90 // len(longest))) for length in longest]
 
 
@@ -93,4 +106,13 @@ def leads_in(node: Node, following: Node | None) -> bool:
     """Whether a paragraph introduces what follows it, so that no page should end between them."""
     if not isinstance(node, Paragraph) or len(text := words(node.content)) > _LEAD_IN:
         return False
-    return isinstance(following, Math | Table) or (following is not None and text.endswith(":"))
+    if isinstance(following, Generated) and following.content:
+        following = next(flattened(following.content))
+    is_shown = isinstance(following, Math | Table | Figure)
+    return is_shown or (following is not None and text.endswith(":"))
+
+
+def is_long(formula: Math) -> bool:
+    """Whether a display has so many lines that it should continue overleaf, rather than shrink."""
+    tables = mathml.tree(formula).findall("mtable[@displaystyle='true']")
+    return any(len(table) > _LINES_KEPT_TOGETHER for table in tables)

@@ -27,6 +27,7 @@ _STYLES = {
     "sub": "sub",
     "sup": "super",
 }
+_LONGEST_UNBROKEN = 12
 _MISSING_GLYPH = re.compile(r'the text `"(.*?)"` could not be displayed')
 
 
@@ -188,9 +189,10 @@ class _Typst(Writer):
         if not (alt := plain(node).strip()):
             return ""
         if not node.display:
-            return f"#math.equation(alt: {string(alt)}, ${converted[0]}$.body)"
-        numbered = str(any("#tag(" in line for line in converted)).lower()
-        return "\n".join(f"#displayed({string(alt)}, {numbered}, $ {line} $)" for line in converted)
+            inline = f"math.equation(alt: {string(alt)}, ${converted[0]}$.body)"
+            return f"#box({inline})" if len(alt) <= _LONGEST_UNBROKEN else f"#{inline}"
+        options = _flags(numbered="#tag(" in "".join(converted), long=paper.is_long(node))
+        return "\n".join(f"#displayed({string(alt)}, {options}, $ {line} $)" for line in converted)
 
     def figure(self, node: blocks.Figure) -> str:
         drawing = node.drawing
@@ -201,15 +203,15 @@ class _Typst(Writer):
     def table(self, node: blocks.Table) -> str:
         header = node.header if any(descendants(node.header)) else ()
         marked = "".join(f"{at}, " for at, row in enumerate(node.rows, bool(header)) if row.marked)
-        wraps = str(any(paper.prose_lengths(node))).lower()
+        wraps = _flags(wraps=any(paper.prose_lengths(node)))
         cells = "\n".join(self._listed(row.cells) for row in node.rows)
         return (
             f"#ruled(({', '.join(node.align)},), ({self._listed(header)}), "
-            f"wraps: {wraps}, marked: ({marked}),\n{cells})"
+            f"{wraps}, marked: ({marked}),\n{cells})"
         )
 
     def working(self, node: blocks.Working) -> str:
-        return self.write((nodes.Paragraph(node.label), *node.steps))
+        return f"#row-label[{self.write(node.label)}]\n{self.write(node.steps)}"
 
     def code(self, node: blocks.Code) -> str:
         text = string(node.text.rstrip("\n").expandtabs(4))
@@ -217,3 +219,7 @@ class _Typst(Writer):
 
     def writing_space(self, node: blocks.WritingSpace) -> str:
         return f"#writing-space({node.lines})"
+
+
+def _flags(**flags: bool) -> str:
+    return ", ".join(f"{name}: {str(value).lower()}" for name, value in flags.items())

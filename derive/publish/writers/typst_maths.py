@@ -1,6 +1,7 @@
 """MathML, as math-core writes it, to Typst maths.
 
 Every character is escaped or quoted, so nothing that an author types becomes Typst code.
+Nor do tokens then need spaces between them, which Typst would print beside words and bars.
 """
 
 import re
@@ -29,8 +30,8 @@ _ENCLOSURES = {
     "downdiagonalstrike": "cancel({}, inverted: #true)",
     "updiagonalstrike downdiagonalstrike": "cancel({}, cross: #true)",
 }
-_TIGHT = "#h(0pt)"
-"""Typst keeps a typed space beside quoted text or a bar, unless this stands between them."""
+_BIG_OPERATORS = set("∑∏∐∫∬∭∮⋀⋁⋂⋃⨀⨁⨂⨄⨆")
+_EMPTY = r'class("normal", \u{200b})'
 
 
 class UnknownMathMLError(Exception):
@@ -67,7 +68,7 @@ def _line(row: Element) -> tuple[list[str], str]:
 
 def _cell(cell: Element) -> str:
     # As in TeX, a sign that follows an alignment point is binary.
-    return "zws " * (_style(cell).get("padding-left") == "0") + _row(cell)
+    return _EMPTY * (_style(cell).get("padding-left") == "0") + _row(cell)
 
 
 def _style(element: Element) -> dict[str, str]:
@@ -77,7 +78,7 @@ def _style(element: Element) -> dict[str, str]:
 def _convert(element: Element) -> str:
     if element.tag not in _ELEMENTS:
         raise UnknownMathMLError(f"<{element.tag}>")
-    code = _ELEMENTS[element.tag](element) or "zws"
+    code = _ELEMENTS[element.tag](element) or _EMPTY
     if element.tag != "mtable" and (display := element.get("displaystyle")):
         size = "display" if display == "true" else "inline"
         code = f"{_SCRIPT_LEVELS.get(element.get('scriptlevel', ''), size)}({code})"
@@ -87,8 +88,8 @@ def _convert(element: Element) -> str:
 
 
 def _row(children: Iterable[Element]) -> str:
-    shown = (child for child in children if len(child) or child.text or child.attrib)
-    return " ".join(map(_convert, shown)) or "zws"
+    shown = (child for child in children if child.tag != "mspace" or child.attrib)
+    return "".join(map(_convert, shown)) or _EMPTY
 
 
 def _group(element: Element) -> str:
@@ -96,7 +97,8 @@ def _group(element: Element) -> str:
         return _row(element)
     first, *inner, last = element
     middle = (f"mid({_fence(part)})" if _stretches(part) else _row([part]) for part in inner)
-    return f"lr({_fence(first)} {_TIGHT} {' '.join(middle)} {_TIGHT} {_fence(last)})"
+    before, after = _length(first.get("lspace", "0")), _length(last.get("rspace", "0"))
+    return f"#h({before})lr({_fence(first)}{''.join(middle)}{_fence(last)})#h({after})"
 
 
 def _stretches(element: Element) -> bool:
@@ -106,22 +108,22 @@ def _stretches(element: Element) -> bool:
 
 def _fence(element: Element) -> str:
     text = element.text or ""
-    return "zws" if text in _INVISIBLE else _symbol(text)
+    return _EMPTY if text in _INVISIBLE else _symbol(text)
 
 
 def _symbol(char: str) -> str:
-    return char if char.isascii() and char.isalnum() else f"\\u{{{ord(char):x}}}"
+    return f"\\u{{{ord(char):x}}}"
 
 
 def _words(text: str) -> str:
-    return f"{_TIGHT} upright({string(text)}) {_TIGHT}" if text else ""
+    return f"upright({string(text)})" if text else ""
 
 
 def _identifier(element: Element) -> str:
     text = element.text or ""
     if len(text) != 1:
         return _words(text)
-    if text.isalpha() and element.get("mathvariant") != "normal":
+    if (text.isalpha() or text == "∂") and element.get("mathvariant") != "normal":
         return _symbol(text)
     return f'class("normal", upright({_symbol(text)}))'
 
@@ -145,13 +147,10 @@ def _operator(element: Element) -> str:
         code = f"stretch({code}, size: #{size})"
     if text in "|‖":
         role = {"prefix": "opening", "postfix": "closing"}.get(element.get("form", ""), "normal")
-        return f'{_TIGHT} class("{role}", {code}) {_TIGHT}'
+        return f'class("{role}", {code})'
     is_unspaced = after == "0em" and (before == "0em" or text in ",;")
     is_ordinary = text in ".&" or (is_unspaced and text not in _BIG_OPERATORS)
     return f'class("normal", {code})' if is_ordinary else code
-
-
-_BIG_OPERATORS = "∑∏∐∫∬∭∮⋀⋁⋂⋃⨀⨁⨂⨄⨆"
 
 
 def _length(css: str | None) -> str | None:
@@ -173,8 +172,8 @@ def _text(element: Element) -> str:
             raise UnknownMathMLError(f"<{child.tag}> in text")
         style = _TEXT_STYLES.get(child.tag, "sans")
         words = f"{style}({string(''.join(child.itertext()))})"
-        parts += [_TIGHT, words, _TIGHT, _words(child.tail or "")]
-    return " ".join(parts)
+        parts += [words, _words(child.tail or "")]
+    return "".join(parts)
 
 
 def _attached(mode: str, *corners: str) -> Callable[[Element], str]:
@@ -183,6 +182,8 @@ def _attached(mode: str, *corners: str) -> Callable[[Element], str]:
         nucleus = _convert(base)
         if mode == "limits" and base.tag == "mo" and "←" <= (base.text or "") <= "⇿":
             nucleus = f"stretch({nucleus})"
+        if mode == "limits" and base.text in _BIG_OPERATORS and not base.get("movablelimits"):
+            nucleus += ", inline: #false"
         placed = (f"{corner}: {_script(s)}" for corner, s in zip(corners, scripts, strict=True))
         return f"attach({mode}({nucleus}), {', '.join(placed)})"
 
@@ -226,19 +227,21 @@ def _padded(element: Element) -> str:
     if element.get("width") == "0":
         return f"#box(width: 0pt, ${_row(element)}$)"
     before, after = (_length(_style(element).get(f"padding-{s}", "0")) for s in ("left", "right"))
-    return f"#h({before}) {_row(element)} #h({after})"
+    return f"#h({before}){_row(element)}#h({after})"
 
 
 def _table(table: Element) -> str:
     if table.get("displaystyle") == "true":
         rows = [f"display({' & '.join(_line(row)[0])})" for row in table]
-        return f"mat(delim: #none, row-gap: #0.5em, {'; '.join(rows)})"
+        return f"mat(delim: #none, row-gap: #0.5em, {' ; '.join(rows)})"
+    if table.get("scriptlevel") == "1" and all(len(row) == 1 for row in table):
+        return "script(" + r" \ ".join(_row(row[0]) for row in table) + ")"
     rows = [", ".join(map(_entry, row)) for row in table]
     above = _ruled([row[0] for row in table], "border-top", 0)
     beside = _ruled(list(table[0]), "border-right", 1) + _ruled(list(table[0]), "border-left", 0)
     below = _ruled([row[0] for row in table], "border-bottom", 1)
     rules = f"augment: #(hline: ({above}{below}), vline: ({beside})), "
-    return f"mat(delim: #none, {rules * bool(above or below or beside)}{'; '.join(rows)})"
+    return f"mat(delim: #none, {rules * bool(above or below or beside)}{' ; '.join(rows)})"
 
 
 def _entry(cell: Element) -> str:
