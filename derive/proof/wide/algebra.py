@@ -1,11 +1,9 @@
 """Weighted sums of decision diagrams, and the logic that is made of them."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import reduce
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, reduce
 from heapq import heappop, heappush
-from itertools import groupby
 
 from derive.proof.budget import Budget
 from derive.proof.wide.circuit import Circuit, Form
@@ -23,15 +21,55 @@ _TERMS_A_STEP = 8
 
 
 class Algebra(Diagrams):
-    """Diagrams whose levels ask for the inputs in a given order."""
+    """Functions of a circuit's inputs, which the levels ask for in a given order.
 
-    def __init__(self, order: Sequence[int], arity: int, allowance: int, budget: Budget) -> None:
-        super().__init__(len(order), arity, allowance, budget)
-        self.level_of = sorted(range(len(order)), key=order.__getitem__)
+    An input with more than two values takes several bits, and spare codes repeat its last value.
+    """
+
+    def __init__(
+        self, circuit: Circuit, order: Sequence[int], allowance: int, budget: Budget
+    ) -> None:
+        self.circuit = circuit
+        self._width = max(1, (len(circuit.amounts) - 1).bit_length())
+        super().__init__(len(order) * self._width, allowance, budget)
+        self._tops = [self._width * k for k in sorted(range(len(order)), key=order.__getitem__)]
         self._totals: dict[_Terms, Function] = {}
 
-    def inputs(self, amounts: Sequence[int]) -> list[Function]:
-        return [self.choice(level, [(x, 0, 0) for x in amounts]) for level in self.level_of]
+    @cached_property
+    def inputs(self) -> list[Function]:
+        amounts, inputs = self.circuit.amounts, []
+        codes = [(x, 0, 0) for x in amounts + amounts[-1:] * (2**self._width - len(amounts))]
+        for top in self._tops:
+            branches = codes
+            for level in reversed(range(top, top + self._width)):
+                pairs = range(0, len(branches), 2)
+                branches = [self.choice(level, branches[k], branches[k + 1]) for k in pairs]
+            inputs += branches
+        return inputs
+
+    @cached_property
+    def truths(self) -> list[Function]:
+        """For each claim, the rows on which it holds."""
+        wires = self.inputs.copy()
+
+        def value(form: Form) -> Function:
+            return self.total(form.constant, [(weight, wires[w]) for w, weight in form.terms])
+
+        for form, is_parity in self.circuit.gates:
+            if is_parity:
+                operands = [wires[wire] for wire, _ in form.terms]
+                lowest_first = sorted(operands, key=lambda truth: -self.levels[truth[2]])
+                wires.append(reduce(self._differs, lowest_first, (form.constant, 0, 0)))
+            else:
+                wires.append(self.positive(value(form)))
+        return [value(form) for form in self.circuit.outputs]
+
+    def rows(self, function: Function, value: int) -> Iterator[list[int]]:
+        """Yield the rows where a function has a value, as each input's place in the domain."""
+        last = len(self.circuit.amounts) - 1
+        for path in self.paths(function, value):
+            bits = "".join(map(str, path))
+            yield [min(int(bits[top : top + self._width], 2), last) for top in self._tops]
 
     def total(self, constant: int, parts: Iterable[tuple[int, Function]]) -> Function:
         """Return constant + Σ weight · function."""
@@ -63,73 +101,62 @@ class Algebra(Diagrams):
         excess = self.rectified(self.total(0, [(1, one), (-1, other)]))
         return self.total(0, [(1, other), (1, excess)])
 
-    def truths(self, circuit: Circuit) -> list[Function]:
-        """Return the rows on which each claim holds."""
-        wires = self.inputs(circuit.amounts)
-
-        def value(form: Form) -> Function:
-            return self.total(form.constant, [(weight, wires[w]) for w, weight in form.terms])
-
-        for form, is_parity in circuit.gates:
-            if is_parity:
-                operands = [wires[wire] for wire, _ in form.terms]
-                lowest_first = sorted(operands, key=lambda truth: -self.levels[truth[2]])
-                wires.append(reduce(self._differs, lowest_first, (form.constant, 0, 0)))
-            else:
-                wires.append(self.positive(value(form)))
-        return [value(form) for form in circuit.outputs]
-
     def _differs(self, one: Function, other: Function) -> Function:
         count = self.total(0, [(1, one), (1, other)])
         return self.total(0, [(1, count), (-2, self.split(count, 1)[2])])
 
     def _swept(self, terms: _Terms) -> Function:
         """Add all terms at once: go down the levels to find the states, then build upwards."""
-        ranked = sorted(terms, key=self._top)
-        arrivals = [(level, list(group)) for level, group in groupby(ranked, self._top)][::-1]
-        root: _State = (arrivals[-1][0], frozenset())
-        levels, states = [root[0]], defaultdict[int, set[_Terms]](set, {root[0]: {root[1]}})
-        moves: list[tuple[_State, list[tuple[int, _State]]]] = []
+        arrivals: dict[int, list[tuple[int, int]]] = {self.depth: []}
+        for term in terms:
+            arrivals.setdefault(self.levels[term[0]], []).append(term)
+        starts = sorted(arrivals, reverse=True)
+        root: _State = (starts[-1], frozenset())
+        levels, states = [root[0]], {root[0]: {root[1]}}
+        moves: list[tuple[_State, _State, int, _State]] = []
         built: dict[_State, Function] = {}
         while levels:
             level = heappop(levels)
-            fresh = arrivals.pop()[1] if arrivals and arrivals[-1][0] == level else []
-            next_arrival = arrivals[-1][0] if arrivals else self.depth
+            fresh = arrivals[starts.pop()] if starts[-1] == level else []
             for begun in states.pop(level):
-                branches = self._advanced([*begun, *fresh], level, next_arrival)
-                moves.append(((level, begun), branches))
-                for _, (below, rest) in branches:
-                    if not arrivals and len(rest) < 2:
+                off, rise, on = self._advanced([*begun, *fresh], level, starts[-1])
+                moves.append(((level, begun), off, rise, on))
+                for below, rest in (off, on):
+                    if len(starts) == 1 and len(rest) < 2:
                         node, weight = next(iter(rest), (0, 0))
                         built[below, rest] = (0, weight, node)
-                        continue
-                    if below not in states:
+                    elif below in states:
+                        states[below].add(rest)
+                    else:
+                        states[below] = {rest}
                         heappush(levels, below)
-                    states[below].add(rest)
-        for state, branches in reversed(moves):
-            onward = [(gain, built[rest]) for gain, rest in branches]
-            built[state] = self.choice(state[0], [(gain + o, s, n) for gain, (o, s, n) in onward])
+        for state, off, rise, on in reversed(moves):
+            # Every function here is 0 where all its bits are off, so only the rise is an offset.
+            built[state] = self.choice(state[0], built[off], (rise, *built[on][1:]))
         return built[root]
 
     def _advanced(
         self, terms: list[tuple[int, int]], level: int, next_arrival: int
-    ) -> list[tuple[int, _State]]:
-        """For each value of one input, return what the sum gains and the state that is left."""
+    ) -> tuple[_State, int, _State]:
+        """Ask for one bit. Return the state if it is off, and what it adds and the state if on."""
+        self.spend(1 + len(terms) // _TERMS_A_STEP)
         levels, edges = self.levels, self.edges
-        self.spend(self.arity * (1 + len(terms) // _TERMS_A_STEP))
-        asking = [(edges[node], weight) for node, weight in terms if levels[node] == level]
-        waiting = {node: weight for node, weight in terms if levels[node] != level}
-        branches = []
-        for branch in range(self.arity):
-            gain, weights = 0, waiting.copy()
-            for node_edges, weight in asking:
-                offset, scale, node = node_edges[branch]
-                gain += weight * offset
-                if left := weights.pop(node, 0) + weight * scale:
-                    weights[node] = left
-            below = min(map(levels.__getitem__, weights), default=next_arrival)
-            branches.append((gain, (min(below, next_arrival), frozenset(weights.items()))))
-        return branches
+        off: dict[int, int] = {}
+        on: dict[int, int] = {}
+        rise = 0
+        for node, weight in terms:
+            if levels[node] == level:
+                (_, off_scale, off_node), (offset, on_scale, on_node) = edges[node]
+                rise += weight * offset
+                off[off_node] = off.get(off_node, 0) + weight * off_scale
+                on[on_node] = on.get(on_node, 0) + weight * on_scale
+            else:
+                off[node], on[node] = off.get(node, 0) + weight, on.get(node, 0) + weight
+        return self._state(off, next_arrival), rise, self._state(on, next_arrival)
 
-    def _top(self, term: tuple[int, int]) -> int:
-        return self.levels[term[0]]
+    def _state(self, weights: dict[int, int], next_arrival: int) -> _State:
+        weights.pop(0, None)
+        if 0 in weights.values():
+            weights = {node: weight for node, weight in weights.items() if weight}
+        top = min([next_arrival, *map(self.levels.__getitem__, weights)])
+        return top, frozenset(weights.items())

@@ -28,7 +28,7 @@ class BlockSieve:
         self, network: Network, claims: Claims, budget: Budget, most_blocks: float = math.inf
     ) -> None:
         self._network, self._claims = network, claims
-        self._budget, self._most_blocks = budget, most_blocks
+        self.budget, self._most_blocks = budget, most_blocks
         self._floats = FloatNetwork(network, input_values(claims))
         self._scores: dict[AtZero, list[Score]] = {}
         self.meets_jump = False
@@ -99,7 +99,7 @@ class BlockSieve:
         return unclear
 
     def tick(self) -> None:
-        self._budget.tick(self._fraction_done, "checking every row")
+        self.budget.tick(self._fraction_done, "checking every row")
 
 
 def worst_rows(spec: Spec, budget: Budget) -> Iterator[Row]:

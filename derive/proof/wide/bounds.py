@@ -12,24 +12,23 @@ STEEPNESS = {"sigmoid": 1, "tanh": 2}
 """Each of these is the sigmoid of so many times z, stretched between its two ideal values."""
 
 _BITS = 128
-_FAR = Fraction(10_000)
+_FAR = 10_000
 """Beyond this, a sigmoid counts as no nearer to 0 or 1, which keeps the fractions short."""
 
 
-def furthest(layer: Layer, case: AtZero, sums: tuple[Fraction, ...], target: Fraction) -> Fraction:
-    """Bound |g(z) − target| for z between these sums. As g never falls, the ends are worst."""
+def distance(layer: Layer, case: AtZero, z: Fraction, target: Fraction) -> Fraction:
+    """Bound |g(z) − target| from above."""
     name = layer.activation.name
     if name not in STEEPNESS:
-        return max(abs(_rational(layer, case, z) - target) for z in sums)
-    low, high = ideals(layer)
-    distance = arb(0)
-    for z in sums:
-        tail = int(high - low) / (1 + _ball(min(abs(z), _FAR) * STEEPNESS[name]).exp())
-        if abs(z) > _FAR:
-            tail = tail.union(arb(0))
-        off = _ball(high - target) - tail if z > 0 else _ball(low - target) + tail
-        distance = max(distance, off.abs_upper())
-    return _above(distance)
+        return abs(_rational(layer, case, z) - target)
+    (low, high), (top, bottom) = ideals(layer), z.as_integer_ratio()
+    size = fmpq(min(abs(top), _FAR * bottom), bottom)
+    # Measuring from the nearer ideal value keeps all digits of a saturated unit's error.
+    tail = (high.numerator - low.numerator) / (1 + arb(size * STEEPNESS[name]).exp())
+    if size == _FAR:
+        tail = tail.union(arb(0))
+    nearer, tail = (high, -tail) if top > 0 else (low, tail)
+    return _above(abs(tail if nearer == target else _ball(nearer - target) + tail))
 
 
 def logit(share: Fraction) -> Fraction:
@@ -60,5 +59,5 @@ def _ball(value: Fraction | int) -> arb:
 
 
 def _above(ball: arb) -> Fraction:
-    mantissa, exponent = ball.upper().man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)
+    mantissa, exponent = map(int, ball.upper().man_exp())
+    return Fraction(mantissa << max(exponent, 0), 1 << max(-exponent, 0))

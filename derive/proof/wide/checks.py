@@ -28,10 +28,12 @@ class Limit(NamedTuple):
 
     def last_failing(self, denominator: int, slack: Fraction = Fraction(0)) -> int:
         """Return the greatest k that may fail, if `sign` · x is within `slack` of k/denominator."""
-        whole, rest = divmod((self.bound + slack) * denominator, 1)
+        top, bottom = (self.bound + slack if self.bound else slack).as_integer_ratio()
+        whole, rest = divmod(top * denominator, bottom)
         return whole - (not rest and not self.strict)
 
 
+_AHEAD = Limit(1, Fraction(0))
 _NEVER = Limit(0, Fraction(0))
 
 
@@ -54,35 +56,42 @@ class Check:
 
 def checks(network: Network, claims: Claims, case: AtZero) -> Iterator[Check]:
     """Yield the checks of each claimed unit, for false and then true, the cut's own first."""
+    outputs = set(network.outputs)
+    by_kind: dict[object, list[tuple[bool, Limit]]] = {}
     for position, unit in enumerate(claims.units):
-        layer, ideals = network.layer_of(unit), network.ideals(unit)
-        competes = claims.argmax and unit in network.outputs
-        on_sums = layer.activation.elementwise
-        for wanted in (False, True):
-            for limit in _on_value(ideals, wanted, claims.tolerance, has_cut=not competes):
-                if moved := _on_sum(layer, case, limit) if on_sums else limit:
-                    yield Check(position, wanted, moved, unit, on_sums)
+        layer, competes = network.layer_of(unit), claims.argmax and unit in outputs
+        if (kind := (layer.activation.name, layer.at_zero, competes)) not in by_kind:
+            limits = _on_value(network.ideals(unit), claims.tolerance, has_cut=not competes)
+            moved = ((wanted, _on_sum(layer, case, limit)) for wanted, limit in limits)
+            by_kind[kind] = [(wanted, limit) for wanted, limit in moved if limit]
+        for wanted, limit in by_kind[kind]:
+            yield Check(position, wanted, limit, unit, layer.activation.elementwise)
         always_rises = not layer.activation.jumps and layer.activation.name != "relu"
         for rival in network.outputs if competes else ():
             if rival != unit:
                 by_sums = always_rises and network.layer_of(rival) is layer
-                yield Check(position, True, Limit(1, Fraction(0)), unit, by_sums, rival)
+                yield Check(position, True, _AHEAD, unit, by_sums, rival)
 
 
 def _on_value(
-    ideals: Pair, wanted: bool, tolerance: Fraction | None, *, has_cut: bool
-) -> Iterator[Limit]:
-    towards = 1 if wanted else -1
-    if has_cut:
-        yield Limit(towards, towards * (ideals[0] + ideals[1]) / 2)
-    if tolerance is not None:
-        for sign in (towards, -towards):
-            yield Limit(sign, sign * ideals[wanted] - tolerance, strict=False)
+    ideals: Pair, tolerance: Fraction | None, *, has_cut: bool
+) -> Iterator[tuple[bool, Limit]]:
+    for wanted, towards in ((False, -1), (True, 1)):
+        if has_cut:
+            yield wanted, Limit(towards, towards * (ideals[0] + ideals[1]) / 2)
+        if tolerance is not None:
+            for sign in (towards, -towards):
+                yield wanted, Limit(sign, sign * ideals[wanted] - tolerance, strict=False)
 
 
 def _on_sum(layer: Layer, case: AtZero, limit: Limit) -> Limit | None:
-    """Turn a limit on g(z) into one on z that ensures it; None where every z will do."""
+    """Turn a limit on g(z) into one on z that ensures it; None where every z will do.
+
+    A softmax hangs on more than its own z, so its limit stays on the value.
+    """
     activation, sign = layer.activation, limit.sign
+    if not activation.elementwise:
+        return limit
     if activation.ideals is None:
         return _before_relu(limit) if activation.name == "relu" else limit
     worst, best = activation.ideals[::sign]

@@ -4,9 +4,7 @@ Each gate tests a weighted sum of earlier wires, so arrays and decision diagrams
 rules for the whole claim language, and a long `where` chain needs no recursion.
 """
 
-import math
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -23,7 +21,7 @@ class Form(NamedTuple):
     terms: tuple[tuple[int, int], ...] = ()
 
     def negated(self) -> "Form":
-        return _added(1, [(-1, self)])
+        return Form(1 - self.constant, tuple([(wire, -weight) for wire, weight in self.terms]))
 
     def at(self, wires: Sequence[Any]) -> Any:
         return sum([weight * wires[wire] for wire, weight in self.terms], self.constant)
@@ -42,7 +40,7 @@ class Circuit:
 
     def __init__(self, claims: Claims) -> None:
         whole = Numbers.of(claims.values)
-        self.amounts, self._denominator = whole.numerators, whole.denominator
+        self.amounts, self.denominator = whole.numerators, whole.denominator
         self.input_count = claims.input_count
         self.gates: list[Gate] = []
         self._defined: dict[int, Form] = {}
@@ -103,19 +101,20 @@ class Circuit:
                 return self._gate("xor", operands).negated()
 
     def _compared(self, relation: Relation, left: tree.Sum, right: tree.Sum) -> Form:
-        terms = [*left, *((-factor, term) for factor, term in right)]
-        common = math.lcm(*(factor.denominator for factor, _ in terms))
-        excess = _added(0, [self._amount(factor * common, term) for factor, term in terms])
+        factors, terms = zip(*left, *right, strict=True)
+        whole = Numbers.of(factors).numerators
+        signed = [*whole[: len(left)], *(-factor for factor in whole[len(left) :])]
+        excess = _added(0, map(self._amount, signed, terms))
         # The relation's truth where the left side is less, equal and greater.
         less, equal, greater = (int(tree.RELATIONS[relation](side, 0)) for side in (-1, 0, 1))
         steps = [(equal - less, _added(1, [(1, excess)])), (greater - equal, excess)]
         total = _added(less, [(rise, self._positive(form)) for rise, form in steps if rise])
         return total if len(total.terms) == 1 else self._positive(total)
 
-    def _amount(self, factor: Fraction, term: Formula) -> tuple[int, Form]:
+    def _amount(self, factor: int, term: Formula) -> tuple[int, Form]:
         if isinstance(term, tree.Input):
-            return int(factor), Form(0, ((term.node, 1),))
-        return int(factor) * self._denominator, self._truth(term)
+            return factor, Form(0, ((term.node, 1),))
+        return factor * self.denominator, self._truth(term)
 
     def _positive(self, form: Form) -> Form:
         return self._wired(Gate(form))

@@ -76,12 +76,11 @@ def _by_diagrams(spec: Spec, claims: Claims, budget: Budget, work: int) -> Findi
         return None
     circuit = Circuit(claims)
     for order in orders(circuit, network_walk(spec.network, claims.units)):
-        algebra = Algebra(order, len(claims.values), work, budget)
+        algebra = Algebra(circuit, order, work, budget)
         with suppress(TooLargeError):
-            truths = algebra.truths(circuit)
             for stairs in _STAIRS:
                 with suppress(_TooCoarseError):
-                    sieve = DiagramSieve(spec.network, claims, algebra, truths, stairs)
+                    sieve = DiagramSieve(spec.network, claims, algebra, stairs)
                     return settle(spec, sieve, _PATIENCE)
             return None
     return None
@@ -119,7 +118,7 @@ def _search(spec: Spec, sieve: Sieve, patience: float, cases: Sequence[AtZero]) 
         if judged > patience:
             raise _TooCoarseError
         sieve.tick()
-        outcomes = judge(spec, row).by_case
+        outcomes = judge(spec, row, sieve.budget).by_case
         verdicts = {outcomes[case].verdict for case in cases}
         if verdicts == {"refuted"}:
             return _Search("refuted", row, judged)

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
+from operator import add
 from typing import NamedTuple, cast
 
 from derive.model.activations import ACTIVATIONS
@@ -16,7 +17,7 @@ from derive.model.network import Layer, Network
 from derive.model.weights import Numbers
 from derive.proof.scalar import AtZero, is_open
 from derive.proof.wide.algebra import Algebra
-from derive.proof.wide.bounds import STEEPNESS, at_zero, furthest, ideals
+from derive.proof.wide.bounds import STEEPNESS, at_zero, distance, ideals
 from derive.proof.wide.diagrams import TRUE, Function
 
 _NONE = Fraction(0)
@@ -34,14 +35,13 @@ class Estimate(NamedTuple):
 class Estimates:
     """`sums` and `values` by node. Smooth units rise in `stairs` equal steps."""
 
-    def __init__(
-        self, algebra: Algebra, network: Network, inputs: Numbers, case: AtZero, stairs: int
-    ) -> None:
+    def __init__(self, algebra: Algebra, network: Network, case: AtZero, stairs: int) -> None:
         self._algebra, self._network, self._case, self._stairs = algebra, network, case, stairs
-        functions = algebra.inputs(inputs.numerators)
-        self.values = {node: Estimate(f, inputs.denominator) for node, f in enumerate(functions)}
+        denominator = algebra.circuit.denominator
+        self.values = {node: Estimate(f, denominator) for node, f in enumerate(algebra.inputs)}
         self.sums: dict[int, Estimate] = {}
         self.meets_jump = False
+        self._flights: dict[str, tuple[list[Fraction], Numbers]] = {}
 
     def reach(self, summed: Collection[int], valued: Collection[int]) -> None:
         """Estimate these units' sums and those units' values, and whatever they depend on."""
@@ -74,7 +74,7 @@ class Estimates:
             [(weight * (common // part.denominator), part.function) for weight, part in pairs],
         )
         slacks = [abs(weight) * part.slack for weight, part in pairs if part.slack is not _NONE]
-        slack = sum(slacks, _NONE) / weights.denominator if slacks else _NONE
+        slack = reduce(add, slacks) / weights.denominator if slacks else _NONE
         shared = math.gcd(offset, scale, denominator)
         return Estimate((offset // shared, scale // shared, node), denominator // shared, slack)
 
@@ -99,34 +99,37 @@ class Estimates:
             reach = math.floor(z.slack * z.denominator)
             self.meets_jump |= self._algebra.split(z.function, -reach - 1)[1] <= reach
         low, high = ideals(layer)
-        return self._staircase(layer, z, [-1, 0], [low, at_zero(layer, self._case), high])
+        heights = Numbers.of([low, at_zero(layer, self._case), high])
+        return self._staircase(layer, z, [-1, 0], heights)
 
     def _smooth(self, layer: Layer, z: Estimate) -> Estimate:
-        low, high = ideals(layer)
-        count, steepness = self._stairs, STEEPNESS[layer.activation.name]
-        # Any edges are sound, so floats may choose them: g is then halfway between two stairs.
-        edges = (math.log((k + 0.5) / (count - k - 0.5)) / steepness for k in range(count))
-        tops = [math.floor(Fraction(edge) * z.denominator) for edge in edges]
-        heights = [low, *(low + (high - low) * k / count for k in range(1, count)), high]
+        if (name := layer.activation.name) not in self._flights:
+            self._flights[name] = _flight(layer, self._stairs)
+        edges, heights = self._flights[name]
+        tops = [edge.numerator * z.denominator // edge.denominator for edge in edges]
         return self._staircase(layer, z, tops, heights)
 
     def _staircase(
-        self, layer: Layer, z: Estimate, tops: Sequence[int], heights: Sequence[Fraction]
+        self, layer: Layer, z: Estimate, tops: Sequence[int], heights: Numbers
     ) -> Estimate:
-        """Take g for heights[k] where z's function is above tops[k − 1] and at most tops[k]."""
+        """Take g for heights[k] where z's function is above tops[k − 1] and at most tops[k].
+
+        As g never falls, its error on a stair is greatest at the first or the last z there. It
+        never passes the outer heights either, so the outer ends need no look.
+        """
         start, highest = self._algebra.extremes(z.function)
-        reached, height, slack = TRUE, _NONE, _NONE
-        parts, rises = [], []
+        reached, height, slack, parts = TRUE, 0, _NONE, []
         while start <= highest:
             stair = bisect_left(tops, start)
-            parts.append(Estimate(reached))
-            rises.append(heights[stair] - height)
-            height, top = heights[stair], tops[stair] if stair < len(tops) else highest
+            parts.append((heights.numerators[stair] - height, reached))
+            height, is_last = heights.numerators[stair], stair == len(tops)
+            top = highest if is_last else tops[stair]
             end, following, reached = self._algebra.split(z.function, top)
-            ends = Fraction(start, z.denominator) - z.slack, Fraction(end, z.denominator) + z.slack
-            slack = max(slack, furthest(layer, self._case, ends, height))
+            ends = [Fraction(start, z.denominator) - z.slack] if stair else []
+            ends += [] if is_last else [Fraction(end, z.denominator) + z.slack]
+            slack = max(slack, *(distance(layer, self._case, x, heights[stair]) for x in ends))
             start = following
-        return self.weighted(parts, Numbers.of(rises))._replace(slack=slack)
+        return Estimate(self._algebra.total(0, parts), heights.denominator, slack)
 
     def _lead(self, z: Estimate, rivals: Iterable[Estimate]) -> Estimate:
         """Estimate z − ln Σ exp(rival), whose sigmoid is the softmax.
@@ -139,3 +142,10 @@ class Estimates:
         lead = self._algebra.total(0, [(-1, reduce(self._algebra.larger, scaled))])
         crowding = (len(gaps) - 1).bit_length() * _ABOVE_LN_2
         return Estimate(lead, common, max(gap.slack for gap in gaps) + crowding)
+
+
+def _flight(layer: Layer, count: int) -> tuple[list[Fraction], Numbers]:
+    """Return the edges and the heights of equal stairs. Any edges are sound, so floats will do."""
+    (low, high), steepness = ideals(layer), STEEPNESS[layer.activation.name]
+    edges = [Fraction(math.log((k + 0.5) / (count - k - 0.5)) / steepness) for k in range(count)]
+    return edges, Numbers.of([low + (high - low) * k / count for k in range(count + 1)])

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple, Protocol
 
 from derive.model.claims import Row
+from derive.proof.budget import Budget
 from derive.proof.rows import Verdict
 from derive.proof.scalar import AtZero
 
@@ -34,6 +35,7 @@ class Sieve(Protocol):
     """Its name, as a phrase within a sentence."""
     argument: str
     """Why the rows that it clears are right, as a clause."""
+    budget: Budget
     meets_jump: bool
     """False if no unknown `at_zero` comes into any row so far."""
 

@@ -10,7 +10,7 @@ from derive.model.network import Network
 from derive.model.weights import Numbers
 from derive.proof.scalar import AtZero
 from derive.proof.wide.algebra import Algebra
-from derive.proof.wide.bounds import furthest
+from derive.proof.wide.bounds import distance
 from derive.proof.wide.checks import Check, checks
 from derive.proof.wide.diagrams import FALSE, Function, negated
 from derive.proof.wide.estimates import Estimate, Estimates
@@ -39,18 +39,11 @@ class DiagramSieve:
         "with a proved bound on each unit's error carried from layer to layer"
     )
 
-    def __init__(
-        self,
-        network: Network,
-        claims: Claims,
-        algebra: Algebra,
-        truths: Sequence[Function],
-        stairs: int,
-    ) -> None:
+    def __init__(self, network: Network, claims: Claims, algebra: Algebra, stairs: int) -> None:
         self._network, self._claims = network, claims
-        self._algebra, self._truths, self._stairs = algebra, truths, stairs
+        self._algebra, self._stairs = algebra, stairs
         self._tested: dict[AtZero, list[_Tested]] = {}
-        self.meets_jump = False
+        self.budget, self.meets_jump = algebra.budget, False
 
     def suspects(self, cases: Sequence[AtZero]) -> Iterator[Row]:
         algebra = self._algebra
@@ -80,8 +73,7 @@ class DiagramSieve:
         if case not in self._tested:
             network, claims = self._network, self._claims
             due = [c for c in checks(network, claims, case) if self._applies(c) != FALSE]
-            inputs = Numbers.of(claims.values)
-            estimates = Estimates(self._algebra, network, inputs, case, self._stairs)
+            estimates = Estimates(self._algebra, network, case, self._stairs)
             valued = {node for check in due if not check.on_sums for node in check.nodes}
             estimates.reach({*claims.units}, valued)
             self.meets_jump |= estimates.meets_jump
@@ -90,8 +82,10 @@ class DiagramSieve:
 
     def _test(self, check: Check, estimates: Estimates) -> _Tested:
         known, sign = estimates.sums if check.on_sums else estimates.values, check.limit.sign
-        parts = [known[node] for node in check.nodes]
-        quantity = estimates.weighted(parts, Numbers((sign, -sign)[: len(parts)], 1))
+        lead = known[check.unit]
+        if check.rival is not None:
+            lead = estimates.weighted([lead, known[check.rival]], Numbers((1, -1), 1))
+        quantity = lead._replace(function=self._algebra.total(0, [(sign, lead.function)]))
         return _Tested(check, quantity, *self._failing(check, quantity, quantity.slack))
 
     def _failing(self, check: Check, quantity: Estimate, slack: Fraction) -> tuple[int, Function]:
@@ -100,7 +94,7 @@ class DiagramSieve:
         return least_passing, self._algebra.unless(self._applies(check), passing)
 
     def _applies(self, check: Check) -> Function:
-        truth = self._truths[check.position]
+        truth = self._algebra.truths[check.position]
         return truth if check.wanted else negated(truth)
 
     def _extremes(self, tested: _Tested, case: AtZero) -> Iterator[_Extreme]:
@@ -113,7 +107,7 @@ class DiagramSieve:
         for value, widening in ends:
             x = check.limit.sign * (Fraction(value, denominator) + widening)
             ideal = ideals[check.wanted]
-            error = furthest(layer, case, (x,), ideal) if check.on_sums else abs(x - ideal)
+            error = distance(layer, case, x, ideal) if check.on_sums else abs(x - ideal)
             yield _Extreme(error, function, value)
 
     def _representative(self, tests: Sequence[_Tested]) -> Row:
@@ -121,6 +115,5 @@ class DiagramSieve:
         region = self._applies(tests[0].check) if tests else negated(FALSE)
         return self._row(next(self._algebra.rows(region, 1)))
 
-    def _row(self, path: Sequence[int]) -> Row:
-        values = self._claims.values
-        return self._claims.row([values[path[level]] for level in self._algebra.level_of])
+    def _row(self, places: Sequence[int]) -> Row:
+        return self._claims.row([self._claims.values[place] for place in places])

@@ -10,7 +10,7 @@ import numpy as np
 from derive.model.claims import Claims, Row
 from derive.model.network import Network
 from derive.proof.wide.batches import Batch
-from derive.proof.wide.bounds import STEEPNESS, furthest
+from derive.proof.wide.bounds import STEEPNESS, distance
 from derive.proof.wide.finding import Worst
 from derive.proof.wide.floats import ROUNDING, Block, Flags, FloatNetwork, Floats, resolves
 
@@ -71,7 +71,7 @@ class Score:
         bound = Fraction(self._record) + Fraction(self._error)
         if self._is_exact:
             bound = Fraction(math.floor(bound * self._grid), self._grid)
-        return furthest(self._layer, "middle", (bound,), self._ideals[0]) if self._is_sum else bound
+        return distance(self._layer, "middle", bound, self._ideals[0]) if self._is_sum else bound
 
 
 def scores(network: Network, claims: Claims, floats: FloatNetwork) -> list[Score]:

@@ -1,23 +1,23 @@
 """Whether claims over very many rows say anything at all."""
 
 import random
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
 from derive.model.claims import Claim, Claims, Row
-from derive.model.formula import TRUE, Comparison
+from derive.model.formula import TRUE, Comparison, Gate
 from derive.proof.budget import Budget
 from derive.proof.wide.algebra import MOST_WORK, Algebra
 from derive.proof.wide.circuit import Circuit
 from derive.proof.wide.finding import TooLargeError
 from derive.proof.wide.order import orders
 
-_Examples = list[dict[bool, list[Fraction]]]
-"""For each formula, inputs that make it false and inputs that make it true, if there are any."""
+_Examples = list[dict[bool, Sequence[int]]]
+"""For each formula, a row that makes it false and one that makes it true, as places in `values`."""
 
-_PROBES = 24
+_IDLE_PROBES = 4
 
 
 def constant_values(claims: Claims, budget: Budget) -> tuple[bool | None, ...]:
@@ -28,10 +28,11 @@ def constant_values(claims: Claims, budget: Budget) -> tuple[bool | None, ...]:
 def row_without_one_winner(claims: Claims, outputs: Container[int], budget: Budget) -> Row | None:
     """Find a row on which the claims want more of these outputs true than one, or none."""
     claimed = zip(claims.units, claims.formulas, strict=True)
-    count = tuple((Fraction(1), claim.formula) for unit, claim in claimed if unit in outputs)
+    # In a sum a bare input would count as its value, but under a gate it counts as its truth.
+    count = tuple((Fraction(1), Gate("or", (c.formula,))) for unit, c in claimed if unit in outputs)
     is_one = Claim(Comparison((count, ((Fraction(1), TRUE),)), ("==",)), claims.formulas[0].place)
     (seen,) = _examples(replace(claims, formulas=(is_one,)), budget)
-    return claims.row(seen[False]) if False in seen else None
+    return claims.row([claims.values[place] for place in seen[False]]) if False in seen else None
 
 
 def _examples(claims: Claims, budget: Budget) -> _Examples:
@@ -43,30 +44,31 @@ def _examples(claims: Claims, budget: Budget) -> _Examples:
     for work in (MOST_WORK // 16, MOST_WORK):
         for order in orders(circuit):
             with suppress(TooLargeError):
-                _solve(claims, circuit, examples, Algebra(order, len(claims.values), work, budget))
+                _solve(examples, Algebra(circuit, order, work, budget))
                 return examples
     _scan(claims, examples, budget)
     return examples
 
 
 def _probe(claims: Claims, circuit: Circuit, examples: _Examples) -> None:
-    """Try a few rows, which is enough to show that most formulas vary."""
-    chance = random.Random(0)
-    for _ in range(_PROBES):
-        digits = chance.choices(range(len(claims.values)), k=claims.input_count)
-        truths = circuit.run([circuit.amounts[digit] for digit in digits])
-        inputs = [claims.values[digit] for digit in digits]
-        for seen, truth in zip(examples, truths, strict=True):
-            seen.setdefault(bool(truth), inputs)
-        if _is_full(examples):
-            return
+    """Try rows and their opposites while that pays. It shows that most formulas vary."""
+    chance, last = random.Random(0), len(claims.values) - 1
+    idle = 0
+    while idle < _IDLE_PROBES and not _is_full(examples):
+        idle += 1
+        drawn = chance.choices(range(last + 1), k=claims.input_count)
+        for places in (drawn, [last - place for place in drawn]):
+            truths = circuit.run([circuit.amounts[place] for place in places])
+            for seen, truth in zip(examples, map(bool, truths), strict=True):
+                if truth not in seen:
+                    seen[truth], idle = places, 0
 
 
-def _solve(claims: Claims, circuit: Circuit, examples: _Examples, algebra: Algebra) -> None:
-    for seen, truth in zip(examples, algebra.truths(circuit), strict=True):
+def _solve(examples: _Examples, algebra: Algebra) -> None:
+    for seen, truth in zip(examples, algebra.truths, strict=True):
         for value in {False, True} - seen.keys():
-            if path := next(algebra.rows(truth, value), None):
-                seen[value] = [claims.values[path[level]] for level in algebra.level_of]
+            if places := next(algebra.rows(truth, value), None):
+                seen[value] = places
 
 
 def _scan(claims: Claims, examples: _Examples, budget: Budget) -> None:
@@ -77,7 +79,7 @@ def _scan(claims: Claims, examples: _Examples, budget: Budget) -> None:
         for seen, truths in zip(examples, batch.wanted, strict=True):
             for column in (int(truths.argmin()), int(truths.argmax())):
                 if (value := bool(truths[column])) not in seen:
-                    seen[value] = list(batch.row(column).inputs)
+                    seen[value] = [*map(claims.values.index, batch.row(column).inputs)]
         if _is_full(examples):
             return
 

@@ -1,0 +1,134 @@
+"""Random claims that are small enough to judge row by row, and both sieves for them."""
+
+import random
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+
+from derive.model.activations import ACTIVATIONS
+from derive.model.claims import Claim, Claims, Row
+from derive.model.formula import TRUE, Comparison, Constant, Gate, Input
+from derive.proof.budget import Budget
+from derive.proof.rows import judge, miss, side
+from derive.proof.scalar import AT_ZERO, run
+from derive.proof.wide.algebra import MOST_WORK, Algebra
+from derive.proof.wide.blocks import BlockSieve
+from derive.proof.wide.circuit import Circuit
+from derive.proof.wide.saturated import DiagramSieve
+from derive.spec import load
+
+SCALES = [1, 1, Fraction(1, 10), Fraction(1, 3), 20, 20, 1000]
+EXTREME_SCALES = [10**400, Fraction(1, 10**400), 10**90, Fraction(1, 10**17)]
+DOMAINS = [[0, Fraction(1, 10), 2], [-1, 0, 1], [-2, Fraction(1, 3), 1, 5, 7]]
+
+
+def algebra_for(claims, seed=0):
+    order = random.Random(seed).sample(range(claims.input_count), claims.input_count)
+    return Algebra(Circuit(claims), order, MOST_WORK, Budget())
+
+
+def blocks(spec):
+    return BlockSieve(spec.network, spec.claims, Budget())
+
+
+def diagrams(spec, stairs=1):
+    return DiagramSieve(spec.network, spec.claims, algebra_for(spec.claims), stairs)
+
+
+def middle(value):
+    """Return a fraction within a few 10⁻⁶⁰ of a Real, relatively."""
+    if value.rational is not None:
+        return value.rational
+    mantissa, exponent = map(int, value.ball(320).mid().man_exp())
+    return mantissa * Fraction(2) ** exponent if exponent > -10_000 else Fraction(0)
+
+
+def errors(spec, judgement):
+    claimed = list(zip(spec.claims.units, judgement.row.wanted, strict=True))
+    states = [outcome.state for outcome in judgement.outcomes]
+    return [abs(middle(miss(spec.network, s, *pair))) for s in states for pair in claimed]
+
+
+def random_network(chance, inputs, activations=tuple(ACTIVATIONS), scales=SCALES):
+    """Draw layers with skip edges, absent edges, twins, and small weights that often tie."""
+    names, layers = [f"x{i}" for i in range(1, inputs + 1)], []
+    for depth in range(chance.randint(1, 3)):
+        layer, units, scale = {"activation": chance.choice(activations)}, {}, chance.choice(scales)
+        for index in range(chance.randint(1 + (layer["activation"] == "softmax"), 3)):
+            sources = {names[-1], *(name for name in names if chance.random() < 0.6)}
+            edges = {name: chance.randint(-3, 3) * scale for name in sorted(sources)}
+            edges["bias"] = Fraction(chance.randint(-5, 5), 2) * scale
+            if units and chance.random() < 0.2:
+                factor = chance.choice([1, -1])
+                edges = {name: factor * w for name, w in [*units.values()][-1].items()}
+            units[f"u{depth}_{index}"] = edges
+        if layer["activation"] in ("step", "sign") and chance.random() < 0.5:
+            layer["at_zero"] = chance.choice([0, Fraction(1, 2), Fraction(7, 10), 1])
+        layers.append(layer | {"weights": units})
+        names += units
+    coding = chance.choice([[0, 1], [0, 1], [-1, 1]])
+    return {"inputs": inputs, "coding": coding, "layers": layers}
+
+
+def random_claim(seed):
+    """Draw a spec whose claim is true, or true by a hair, or spoilt by one changed weight."""
+    chance = random.Random(seed)
+    domain = chance.choice([*DOMAINS, *[None] * 6])
+    inputs = chance.randint(1, 2 if domain else 4)
+    keys = random_network(chance, inputs, scales=SCALES + EXTREME_SCALES * (chance.random() < 0.2))
+    values = tuple(map(Fraction, domain or keys["coding"]))
+    rows = list(product(values, repeat=inputs))
+    if chance.random() < 0.3:
+        _nearly_tie(chance, keys, chance.choice(rows))
+    spec = _claimed_as_it_reads(chance, load(keys), values, rows)
+    if chance.random() < 0.35:
+        worst = max(max(errors(spec, judge(spec, row))) for row in spec.claims.rows())
+        factor = 1 + chance.choice([0, 1, -1, 1]) * Fraction(1, 10 ** chance.choice([1, 9, 30]))
+        spec = replace(spec, claims=replace(spec.claims, tolerance=worst * factor))
+    if chance.random() < 0.2:
+        edges = chance.choice([*chance.choice(keys["layers"])["weights"].values()])
+        edges[chance.choice([*edges])] *= chance.choice([0, -1, Fraction(9, 10)])
+        spec = replace(spec, network=load(keys).network)
+    return spec
+
+
+def _nearly_tie(chance, keys, inputs):
+    """Move one bias so that its unit's sum is 0 on one row, exactly or to many decimals."""
+    network = load(keys).network
+    unit = chance.choice(network.units)
+    z = middle(run(network, inputs, "low").sums[unit.number])
+    nudge = Fraction(chance.randint(-1, 1), 10 ** chance.choice([8, 12, 16, 40]))
+    keys["layers"][unit.depth - 1]["weights"][unit.name]["bias"] += nudge - round(z, 50)
+
+
+def _claimed_as_it_reads(chance, spec, values, rows):
+    network, case = spec.network, chance.choice(AT_ZERO)
+    hidden = [u.number for u in network.units if u.number not in network.outputs]
+    units = (*(node for node in hidden if chance.random() < 0.15), *network.outputs)
+    argmax = len(network.outputs) > 1 and chance.random() < 0.4
+
+    def reading(inputs):
+        state = run(network, inputs, case)
+        best = max(network.outputs, key=lambda node: middle(state.sums[node]))
+        is_rival = {node: argmax and node in network.outputs for node in units}
+        return tuple(n == best if is_rival[n] else side(network, state, n) == 1 for n in units)
+
+    table = tuple(Row(inputs, reading(inputs)) for inputs in rows)
+    formulas = tuple(
+        Claim(_any_of([row.inputs for row in table if row.wanted[position]]), spec.origin)
+        for position in range(len(units))
+    )
+    return replace(spec, claims=Claims(units, len(rows[0]), values, formulas, argmax=argmax))
+
+
+def _any_of(rows):
+    def equal(node, value):
+        return Comparison((((Fraction(1), Input(node)),), ((value, TRUE),)), ("==",))
+
+    terms = tuple(Gate("and", tuple(map(equal, range(len(row)), row))) for row in rows)
+    return Gate("or", terms) if terms else Constant(False)
+
+
+def as_table(spec):
+    claims = spec.claims
+    return replace(spec, claims=replace(claims, formulas=(), table=tuple(claims.rows())))
