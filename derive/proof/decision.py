@@ -9,10 +9,10 @@ from derive.proof.budget import Budget, OutOfTime
 from derive.proof.rows import Judgement, Verdict, claims_of, judge
 from derive.proof.scalar import AT_ZERO
 
-_WEIGHTS_PER_UNIT = 20
-"""In the scalar pass a unit costs about as much as this many weights."""
-_AFFORDABLE = 100_000
-"""Rows times weights that the scalar pass gets through in the time that NumPy takes to load."""
+_EDGES_A_STEP = 20
+"""In the scalar pass a node or a definition costs about as much as this many edges."""
+_AFFORDABLE = 150_000
+"""Rows times edges that the scalar pass gets through in the time that NumPy takes to load."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,10 @@ def decide(spec: Spec, budget: Budget, *, brief: bool = False) -> Decision:
 
 
 def _suits_scalar_pass(spec: Spec) -> bool:
-    cost = sum(len(unit.sources) + _WEIGHTS_PER_UNIT for unit in spec.network.units)
-    return claims_of(spec).row_count * cost <= _AFFORDABLE
+    claims = claims_of(spec)
+    steps = len(spec.network.nodes) + len(claims.definitions)
+    edges = sum(len(unit.sources) for unit in spec.network.units)
+    return claims.row_count * (steps * _EDGES_A_STEP + edges) <= _AFFORDABLE
 
 
 def _judged(spec: Spec, budget: Budget) -> Iterator[Judgement]:

@@ -29,7 +29,8 @@ def answer(spec):
     [
         (
             gate([-30, 20, 20], "AND"),
-            "Proved on all 4 rows: h > ½ exactly when x₁ ∧ x₂, and h is within 4.54·10⁻⁵ of 0 or 1.",
+            "Proved on all 4 rows: h > ½ exactly when x₁ ∧ x₂, "
+            "and h is within 4.54·10⁻⁵ of 0 or 1.",
         ),
         (
             gate([-1, 1, 1], "AND", activation="sign", coding=[-1, 1]),

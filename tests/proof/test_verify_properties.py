@@ -71,6 +71,28 @@ def test_the_largest_error_and_its_printed_bound():
     assert bounds > 50
 
 
+def test_the_oracle_proves_every_hint():
+    hints = [(spec, hint) for spec, _, proof in sample() for hint in proof.json()["hints"]]
+    assert len(hints) > 20
+    for spec, hint in hints:
+        key, value, where = re.search(r"`(\w+): (.+?)`(.*)", hint).groups()
+        entries = list(map(int, re.findall(r"\d+", where)))
+        layers = [
+            reread(layer, key, value) if number in entries or not entries else layer
+            for number, layer in enumerate(spec["layers"], 1)
+        ]
+        assert oracle.answer(spec | {"layers": layers}).verdict == "proved", (spec, hint)
+
+
+def reread(layer, key, value):
+    rows = layer["weights"]
+    if key == "bias":
+        return layer | {"weights": [[row[-1], *row[:-1]] for row in rows]}
+    if key == "layout":
+        return layer | {"weights": list(zip(*rows, strict=True))}
+    return layer | {key: value}
+
+
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_the_scalar_pass_agrees_with_mpmath_and_with_the_sympy_rows(activation):
     chance = random.Random(activation)

@@ -104,13 +104,14 @@ def test_a_table_with_many_inputs_numbers_its_rows():
 def test_only_leaves_out_the_other_units(only):
     (table,) = blocks(Table, "xnor", only=(only,))
     assert list(map(plain, table.header)) == ["x₁", "x₂", "a₂⁽²⁾", "claim"]
+    assert plain(table.rows[0].cells[-1]) == "1 ✓"
     assert "g(−30 +" not in text("xnor", only=(only,))
 
 
 @pytest.mark.parametrize(
     ("spec", "reading"),
     [
-        ("3-3-1", "Read as 3-3-1: sigmoid; bias first; weights in symbols."),
+        ("3-3-1", "Read as the network 3-3-1: sigmoid; bias first; weights in symbols."),
         (
             read("""
                 coding: [-1, 1]
@@ -118,8 +119,9 @@ def test_only_leaves_out_the_other_units(only):
                   - {weights: [[1, 1], [1, 2]], biases: [0, 1], layout: columns, activation: relu}
                   - {weights: [1, 1, 1], bias: last, activation: sign, at_zero: 0}
             """),
-            "Read as 2-2-1: ReLU in layer 2, sign (0 at 0) in layer 3; biases apart in layer 2, "
-            "bias last in layer 3; a column a unit in layer 2; false is −1 and true is 1.",
+            "Read as the network 2-2-1: ReLU in layer 2, sign (0 at 0) in layer 3; "
+            "biases apart in layer 2, bias last in layer 3; a column a unit in layer 2; "
+            "false is −1 and true is 1.",
         ),
     ],
 )

@@ -103,12 +103,15 @@ class TruthTable:
 
     def _claim(self, header: str) -> _Column:
         units, ideals = claims_of(self.symbols.spec).units, self.symbols.network.ideals
+        listed = {unit.number for unit in self.units}.intersection(units) or set(units)
 
         def cell(row: Judgement) -> Inline:
-            if len(units) > _MOST_WANTED:
+            if len(listed) > _MOST_WANTED:
                 return _MARKS[row.verdict]
             wanted = sorted(zip(units, row.row.wanted, strict=True))
-            values = ", ".join(exact(ideals(unit)[true]).latex for unit, true in wanted)
+            values = ", ".join(
+                exact(ideals(unit)[true]).latex for unit, true in wanted if unit in listed
+            )
             return Math(values), f" {_MARKS[row.verdict]}"
 
         return _Column(header, list(map(cell, self.rows)), "right")
