@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from derive.errors import counted
 from derive.model import formula_text
-from derive.model.activations import ZERO_ONE
+from derive.model.activations import ZERO_ONE, Pair
 from derive.model.claims import Claims, Row
 from derive.model.formula import Formula
 from derive.model.network import Network, Node
@@ -125,9 +126,14 @@ def value_of(spec: Spec, unit: int, value: Real, more_digits: int | None = None)
 
     `more_digits` is for reckoning on with it, to which the digits of a tiny number add nothing.
     """
-    low, high = spec.network.ideals(unit)
+    return _value_numeral(value, spec.network.ideals(unit), digits_of(spec), more_digits)
+
+
+@lru_cache(maxsize=256)  # A page prints the same few values many times over.
+def _value_numeral(value: Real, ideals: Pair, digits: int, more_digits: int | None) -> Numeral:
+    low, high = ideals
     landmarks = (low, (low + high) / 2, high)
-    numeral = beside(value, digits_of(spec), landmarks)
+    numeral = beside(value, digits, landmarks)
     if more_digits and type(numeral) is Numeral and not numeral.exponent:
         return shown(value, more_digits, landmarks=landmarks)
     return numeral

@@ -60,7 +60,7 @@ def run(
             if on_jump and at_zero is None:
                 raise UnknownAtZeroError(on_jump[0])
         sums += layer_sums
-        values += _activated(layer, layer_sums, at_zero or "middle")
+        values += activated(layer, layer_sums, at_zero or "middle")
     return Pass(sums, values, tuple(on_jump))
 
 
@@ -86,7 +86,8 @@ def _sums(layer: Layer, values: Sequence[Real]) -> Iterator[Real]:
         yield operands.weighted(cast("Numbers", unit.weights), cast("Fraction", unit.bias or 0))
 
 
-def _activated(layer: Layer, sums: Sequence[Real], case: AtZero) -> list[Real]:
+def activated(layer: Layer, sums: Sequence[Real], case: AtZero = "middle") -> list[Real]:
+    """Apply a layer's activation. `case` serves a layer that states no `at_zero`."""
     activation = layer.activation
     if activation.name == "softmax":
         return functions.softmax(sums)

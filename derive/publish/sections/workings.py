@@ -18,6 +18,7 @@ from derive.symbolic.atoms import Chain, Written
 from derive.symbolic.elision import MOST_UNITS, elided
 from derive.symbolic.functions import softmax
 from derive.symbolic.lines import Statement, displays
+from derive.symbolic.selection import Selection
 from derive.symbolic.substitution import substituted
 from derive.symbolic.symbols import Symbols
 
@@ -30,15 +31,10 @@ def row_key(judgement: Judgement) -> str:
 
 
 def chosen_units(request: Request) -> list[Unit]:
-    """List the units that `only` names, by their own ids or by one of their weights'."""
-    if not request.only:
-        return list(request.spec.network.units)
-    owners = {name.rpartition("_")[0] for name in request.only}
-    return [
-        unit
-        for unit in request.spec.network.units
-        if unit.id in request.only or f"t{unit.depth}_{unit.index}" in owners
-    ]
+    """List the units that `only` names, or else all."""
+    network = request.spec.network
+    selection = Selection(network, request.only, full=True)
+    return [unit for layer in network.layers for unit in selection.units(layer) if unit]
 
 
 def worked_units(request: Request, focus: int | None) -> list[Unit | None]:
