@@ -1,4 +1,5 @@
 import os
+import random
 from fractions import Fraction
 from itertools import product
 
@@ -200,3 +201,15 @@ def test_running_out_of_time_is_undecided():
     solution = solve(load(unit(FREE, "AND")), Budget(0))
     assert (solution.verdict, solution.json()["example"]) == ("undecided", None)
     assert "time limit" in solution.message
+
+
+def test_a_wide_unit_gets_whole_weights():
+    rng = random.Random(0)
+    table = [[rng.randint(0, 1) for _ in range(46)] for _ in range(40)]
+    solution = solved({"architecture": "45-1", "table": table})
+    assert all(x % 10 == 0 for x in solution.example.values())
+    assert solution.found.closeness == Fraction(1, 100)
+
+
+def test_a_tolerance_is_met_beside_numbers_beyond_floats():
+    assert solved(unit(["b", "w", "1e400"], "AND", tolerance=0.01)).verdict == "solvable"

@@ -1,14 +1,15 @@
 """A point with round coordinates that meets a system of linear inequalities."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 import highspy
 
-from derive.model.polynomial import terms_of
+from derive.model.polynomial import Monomial, terms_of
 from derive.proof.budget import Budget
-from derive.proof.solve.inequalities import Inequality, Side, approximate
+from derive.proof.solve.inequalities import Inequality, Logarithm, Side, approximate, monomials
 from derive.proof.solve.shortest import shortest_within
 from derive.proof.solve.simplex import Infeasible, decide
 
@@ -16,6 +17,7 @@ Values = dict[str, Fraction]
 
 _LARGEST = 10**6
 _BEYOND_REACH = Fraction(_LARGEST**3)
+_MOST_SYMBOLS_MINIMISED = 40
 _EFFORT = 20_000
 _FLOAT_MARGIN = 1e-5
 
@@ -23,19 +25,69 @@ _FLOAT_MARGIN = 1e-5
 def round_point(
     system: Sequence[Inequality], symbols: Sequence[str], steps: Sequence[Fraction], budget: Budget
 ) -> Values | None:
+    """Prefer multiples of the earlier steps. A symbol that nothing limits is 0."""
+    point = dict.fromkeys(symbols, Fraction(0))
+    for part in _independent_parts(system):
+        mentioned = set(monomials(part))
+        found = _solved(part, [name for name in symbols if (name,) in mentioned], steps, budget)
+        if found is None:
+            return None
+        point |= found
+    return point
+
+
+def _independent_parts(system: Sequence[Inequality]) -> Iterable[list[Inequality]]:
+    """Group the inequalities that have symbols so that no two groups share one."""
+    parts: dict[frozenset[Monomial], list[Inequality]] = {}
+    for each in system:
+        if names := frozenset(monomials([each])):
+            touched = [key for key in parts if key & names]
+            parts[names.union(*touched)] = [*(i for key in touched for i in parts.pop(key)), each]
+    return parts.values()
+
+
+def _solved(
+    system: Sequence[Inequality], symbols: Sequence[str], steps: Sequence[Fraction], budget: Budget
+) -> Values | None:
     """Try multiples of each step in turn; failing that, round any point as far as it will go."""
-    found = decide([each.constraint([(name,) for name in symbols]) for each in system], budget)
-    if isinstance(found, Infeasible):
+    # A point must not lie on a logarithm, which is only approximated here.
+    system = [_strictly(each) if isinstance(each.bound, Logarithm) else each for each in system]
+    point = _any_point(system, symbols, budget)
+    if point is None:
         return None
+    find = _smallest_multiples if len(symbols) <= _MOST_SYMBOLS_MINIMISED else _any_multiples
     for step in steps:
         budget.tick(0, "looking for round numbers")
-        point = _smallest_multiples(system, symbols, step, budget)
-        if point is not None and _meets(system, point):
-            return point
-    point = dict(zip(symbols, found.point, strict=True))
+        multiples = find(system, symbols, step, budget)
+        if multiples and _meets(system, multiples):
+            return multiples
     for name in symbols:
         point[name] = _rounded(system, point, name)
     return point
+
+
+def _strictly(inequality: Inequality) -> Inequality:
+    return replace(inequality, side=Side(inequality.side.sign, strict=True))
+
+
+def _any_point(
+    system: Sequence[Inequality], symbols: Sequence[str], budget: Budget
+) -> Values | None:
+    found = decide([each.constraint([(name,) for name in symbols]) for each in system], budget)
+    return None if isinstance(found, Infeasible) else dict(zip(symbols, found.point, strict=True))
+
+
+def _any_multiples(
+    system: Sequence[Inequality], symbols: Sequence[str], step: Fraction, budget: Budget
+) -> Values | None:
+    """Round a point that lies so far inside each inequality that rounding cannot take it out."""
+
+    def tightened(each: Inequality) -> Inequality:
+        reach = sum(abs(factor) for names, factor in terms_of(each.left) if names) * step / 2
+        return replace(each, left=each.left - each.side.sign * reach)
+
+    point = _any_point(list(map(tightened, system)), symbols, budget)
+    return point and {name: step * round(x / step) for name, x in point.items()}
 
 
 def _meets(system: Sequence[Inequality], point: Values) -> bool:
@@ -66,10 +118,9 @@ def _smallest_multiples(
         terms, sign = dict(terms_of(inequality.left)), inequality.side.sign
         factors = [sign * step * terms.get((name,), 0) for name in symbols]
         least = sign * (approximate(inequality.bound) - terms.get((), 0))
-        if any(factors):
-            row, lower = _float_row(factors, least, inequality.side.strict)
-            columns = [multiple.index for multiple in multiples]
-            highs.addRow(lower, highspy.kHighsInf, len(row), columns, row)
+        row, lower = _float_row(factors, least, inequality.side.strict)
+        columns = [multiple.index for multiple in multiples]
+        highs.addRow(lower, highspy.kHighsInf, len(row), columns, row)
     highs.run()
     if highs.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
         return None

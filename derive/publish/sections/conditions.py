@@ -22,7 +22,7 @@ from derive.publish.blocks import Code, Figure, Math
 from derive.publish.request import Request
 from derive.publish.sections import conditions_rows as rows
 from derive.publish.sections.conditions_line import LineSetter
-from derive.publish.sections.conditions_maths import Setter, displayed, inline
+from derive.publish.sections.conditions_maths import Setter, bracketed, displayed, inline
 from derive.spec.dump import as_yaml
 from derive.symbolic.atoms import Chain, Written, product, total
 from derive.symbolic.elision import elided
@@ -66,6 +66,7 @@ def conditions(request: Request) -> Facts:
         "system": None if found else _system(setter, solution, full=request.full),
         "line": _line(setter, solution),
         "symbols": _symbols(setter, spec),
+        "hidden": _hidden_activations(setter, system) if system else [],
         "formula": _formula(spec),
         "example": solution.found and _example(setter, solution.found, solution),
     }
@@ -76,6 +77,13 @@ def _symbols(setter: Setter, spec: Spec) -> list[Math]:
     names = list(spec.network.symbols())
     is_few = len(names) <= _MOST_VALUES_IN_A_SENTENCE
     return [inline(setter.symbols.symbol(name)) for name in names] if is_few else []
+
+
+def _hidden_activations(setter: Setter, system: System) -> list[tuple[Math, str]]:
+    """Pair the name of each g that the inequalities hold with the activation that it is."""
+    layers = [value.layer for value in system.applied.values()] if system.named else []
+    names = {setter.symbols.activation_latex(each): each.activation for each in layers}
+    return [(Math(tex), each.label) for tex, each in names.items() if each.elementwise]
 
 
 def _formula(spec: Spec) -> Math | None:
@@ -175,7 +183,7 @@ def _nested(symbols: Symbols, unit: Unit) -> sympy.Expr:
         node = layer.columns[column - 1]
         is_input = node < len(network.inputs)
         source = symbols.value(node) if is_input else _nested(symbols, network.unit(node))
-        return product(symbols.entry(unit, column), source)
+        return product(symbols.entry(unit, column), bracketed(source))
 
     bias = [] if unit.bias is None else [symbols.entry(unit, 0)]
     return total([*bias, *map(term, columns_of(layer, unit))])

@@ -13,7 +13,8 @@ from derive.proof.solve.inequalities import Bound, Inequality, Side
 from derive.proof.solve.sums import Applied
 from derive.publish.blocks import Math
 from derive.symbolic.atoms import Term, Written, difference, product, quotient, total
-from derive.symbolic.lines import Statement, displays
+from derive.symbolic.lines import WIDTH, Statement, displays
+from derive.symbolic.measure import width
 from derive.symbolic.printer import latex
 from derive.symbolic.symbols import Symbols
 
@@ -112,6 +113,17 @@ class Setter:
 
 def constant_of(weight: Weight) -> Fraction:
     return dict(terms_of(weight)).get((), Fraction(0))
+
+
+def bracketed(expression: sympy.Expr) -> sympy.Expr:
+    """Keep a sum together in brackets, unless it is so long that it may need breaking."""
+    tex = latex(expression)
+    is_short_sum = expression.is_Add and width(tex) <= WIDTH / 2
+    return (
+        Term("sum", rf"\left({tex}\right)" if "frac" in tex else f"({tex})")
+        if is_short_sum
+        else expression
+    )
 
 
 def inline(expression: sympy.Basic) -> Math:

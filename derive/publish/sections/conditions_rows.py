@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Literal
 
 import sympy
 
@@ -16,16 +17,22 @@ from derive.proof.solve.inequalities import Bound, Inequality, Logarithm, Side
 from derive.proof.solve.requirements import Reading
 from derive.proof.solve.roots import Point
 from derive.publish.blocks import Inline, Math, Table, TableRow
-from derive.publish.sections.conditions_maths import Setter, constant_of, displayed, inline
-from derive.symbolic.atoms import Chain, Term, Written, total
+from derive.publish.sections.conditions_maths import (
+    Setter,
+    bracketed,
+    constant_of,
+    displayed,
+    inline,
+)
+from derive.symbolic.atoms import Chain, Written, total
 from derive.symbolic.lines import WIDTH
 from derive.symbolic.measure import width
-from derive.symbolic.printer import latex
 
 Facts = Mapping[str, object]
 
 _MOST_REASONS = 6
 _COLUMN_GAP = 1.2
+_WIDEST_HEADING = " " * 7
 
 
 def label(position: int) -> str:
@@ -90,18 +97,21 @@ class Listing:
             if each.row
         ]
 
-    def table(self, wanted: str, inequality: str, number: str) -> Table | None:
-        """Lay the rows out under these headings."""
-        inputs = [
-            Math(self.setter.symbols.value(n.number).tex) for n in self.reading.network.inputs
-        ]
-        rows = [self._cells(i, each) for i, each in self.numbered.items() if each.row]
-        header: tuple[Inline, ...] = (*inputs, wanted, inequality, number)
-        columns = zip(header, *rows, strict=True)
-        if sum(max(map(_width, column)) + _COLUMN_GAP for column in columns) > WIDTH:
-            return None
-        align = ("center",) * (len(inputs) + 1) + ("left", "right")
-        return Table(header, tuple(map(TableRow, rows)), align)  # type: ignore[arg-type]
+    @property
+    def fits(self) -> bool:
+        table = self.table(*[_WIDEST_HEADING] * 2, "")
+        columns = zip(table.header, *(row.cells for row in table.rows), strict=True)
+        return sum(max(map(_width, cells)) + _COLUMN_GAP for cells in columns) <= WIDTH
+
+    def table(self, *headings: str) -> Table:
+        """Lay the rows out, with headings for what is wanted, the inequality and its number."""
+        symbols = self.setter.symbols
+        inputs = [Math(symbols.value(node.number).tex) for node in self.reading.network.inputs]
+        rows = tuple(
+            TableRow(self._cells(i, each)) for i, each in self.numbered.items() if each.row
+        )
+        centred: list[Literal["center"]] = ["center"] * (len(inputs) + 1)
+        return Table((*inputs, *headings), rows, (*centred, "left", "right"))
 
     def _cells(self, position: int, each: Inequality) -> tuple[Inline, ...]:
         assert each.row
@@ -129,7 +139,7 @@ def reasons(setter: Setter, system: Sequence[Inequality], reduction: Reduction) 
         parts = [(m * sign * system[i].side.sign, system[i].left) for i, m in certificate.items()]
         parts.sort(key=lambda part: part[0] < 0)
         rest = dropped.left - certificates.total(system, certificate) * Fraction(sign)
-        terms = [_multiple(setter, factor, left) for factor, left in parts]
+        terms = [setter.times(factor, bracketed(setter.weight(left))) for factor, left in parts]
         identity = Chain(
             setter.weight(dropped.left), total(terms + [setter.weight(rest)] * bool(rest))
         )
@@ -177,14 +187,6 @@ def _added(setter: Setter, group: Mapping[int, tuple[Inequality, Fraction]]) -> 
         ),
         "sizes": [_valued(setter, right, value)] if logs else [],
     }
-
-
-def _multiple(setter: Setter, factor: Fraction, left: Weight) -> sympy.Expr:
-    """Set a multiple of a left-hand side, in brackets even if the factor is 1."""
-    written = setter.weight(left)
-    if factor == 1 and written.is_Add:
-        return Term("bracket", f"({latex(written)})")
-    return setter.times(factor, written)
 
 
 def _valued(setter: Setter, written: sympy.Expr, value: sympy.Expr) -> Math:
