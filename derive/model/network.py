@@ -107,6 +107,14 @@ class Layer:
         source = self.columns[column - 1]
         return unit.weights[unit.sources.index(source)] if source in unit.sources else None
 
+    def weight_columns(self, unit: Unit) -> Sequence[int]:
+        """Return the columns in which a unit has a weight, from 0 if it has a bias."""
+        columns = range(unit.bias is None, len(self.columns) + 1)
+        if len(unit.sources) == len(self.columns):
+            return columns
+        sources = set(unit.sources)
+        return [c for c in columns if c == 0 or self.columns[c - 1] in sources]
+
     def entry_id(self, unit: Unit, column: int) -> str:
         return weight_id(self.depth, unit.index, column)
 
@@ -134,6 +142,11 @@ class Network:
     @property
     def is_numeric(self) -> bool:
         return all(unit.is_numeric for unit in self.units)
+
+    @property
+    def weight_count(self) -> int:
+        """How many weights and biases it has."""
+        return sum(len(unit.sources) + (unit.bias is not None) for unit in self.units)
 
     def unit(self, node: int) -> Unit:
         return self.units[node - len(self.inputs)]
