@@ -1,5 +1,6 @@
 """Argument parsing and exit codes. Each command imports what it needs only once it runs."""
 
+import atexit
 import gc
 import io
 import sys
@@ -47,6 +48,7 @@ def commands() -> None:
 def main() -> None:
     # Nearly all that a command makes lives until it ends, so frequent collections find nothing.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Nor need the last one, at exit, go through all of SymPy.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
