@@ -69,12 +69,12 @@ def test_diagrams_hold_on_the_rows_where_the_formulas_do():
             assert found == {row.inputs for row in rows if row.wanted[position] == value}, claims
 
 
-@pytest.mark.parametrize("widest_layer", [1, 10**6])
-def test_batches_hold_each_row_once_with_what_the_formulas_want(widest_layer):
-    for claims in SAMPLE[:80]:
+@pytest.mark.parametrize("node_count", [1, 2**19, 2**21])
+def test_batches_hold_each_row_once_with_what_the_formulas_want(node_count):
+    for claims in SAMPLE[:50]:
         found = [
             (tuple(inputs), tuple(wanted))
-            for batch in batches(claims, widest_layer, 1)
+            for batch in batches(claims, 1, node_count)
             for inputs, wanted in zip(batch.inputs.T, batch.wanted.T, strict=True)
         ]
         expected = [(tuple(map(float, row.inputs)), row.wanted) for row in claims.rows()]

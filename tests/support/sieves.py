@@ -28,11 +28,11 @@ def algebra_for(claims, seed=0):
 
 
 def blocks(spec):
-    return BlockSieve(spec.network, spec.claims, Budget())
+    return BlockSieve(spec, Budget())
 
 
 def diagrams(spec, stairs=1):
-    return DiagramSieve(spec.network, spec.claims, algebra_for(spec.claims), stairs)
+    return DiagramSieve(spec, algebra_for(spec.claims), stairs)
 
 
 def middle(value):

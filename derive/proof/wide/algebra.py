@@ -7,17 +7,15 @@ from heapq import heappop, heappush
 
 from derive.proof.budget import Budget
 from derive.proof.wide.circuit import Circuit, Form
-from derive.proof.wide.diagrams import Diagrams, Function, negated
+from derive.proof.wide.diagrams import FALSE, Diagrams, Function, negated
 
 _Terms = frozenset[tuple[int, int]]
 """Nodes with their weights."""
-_State = tuple[int, _Terms]
-"""A level, and the terms that began above it. Those that begin at it or below are yet to come."""
 
 MOST_WORK = 1_000_000
 """The allowance that keeps one store of diagrams well below 1 GB."""
 
-_TERMS_A_STEP = 8
+_TERMS_A_STEP = 6
 
 
 class Algebra(Diagrams):
@@ -106,40 +104,49 @@ class Algebra(Diagrams):
         return self.total(0, [(1, count), (-2, self.split(count, 1)[2])])
 
     def _swept(self, terms: _Terms) -> Function:
-        """Add all terms at once: go down the levels to find the states, then build upwards."""
+        """Add all terms at once: go down the levels to find the states, then build upwards.
+
+        A state is what is left of the terms that began above its level. The others are yet to come,
+        and are alike for all states, so leaving them out keeps a sum of n inputs at n steps.
+        """
         arrivals: dict[int, list[tuple[int, int]]] = {self.depth: []}
         for term in terms:
             arrivals.setdefault(self.levels[term[0]], []).append(term)
         starts = sorted(arrivals, reverse=True)
-        root: _State = (starts[-1], frozenset())
-        levels, states = [root[0]], {root[0]: {root[1]}}
-        moves: list[tuple[_State, _State, int, _State]] = []
-        built: dict[_State, Function] = {}
+        levels, built = [starts[-1]], [FALSE]
+        states: dict[int, dict[_Terms, int]] = {starts[-1]: {frozenset(): 0}}
+
+        def numbered(weights: dict[int, int]) -> int:
+            if 0 in weights.values():
+                weights = {node: weight for node, weight in weights.items() if weight}
+            if len(starts) == 1 and len(weights) < 2:
+                node, weight = weights.popitem() if weights else (0, 0)
+                built.append((0, weight, node))
+                return len(built) - 1
+            if (top := min([starts[-1], *map(self.levels.__getitem__, weights)])) not in states:
+                states[top] = {}
+                heappush(levels, top)
+            number = states[top].setdefault(frozenset(weights.items()), len(built))
+            if number == len(built):
+                built.append(FALSE)
+            return number
+
+        moves = []
         while levels:
             level = heappop(levels)
             fresh = arrivals[starts.pop()] if starts[-1] == level else []
-            for begun in states.pop(level):
-                off, rise, on = self._advanced([*begun, *fresh], level, starts[-1])
-                moves.append(((level, begun), off, rise, on))
-                for below, rest in (off, on):
-                    if len(starts) == 1 and len(rest) < 2:
-                        node, weight = next(iter(rest), (0, 0))
-                        built[below, rest] = (0, weight, node)
-                    elif below in states:
-                        states[below].add(rest)
-                    else:
-                        states[below] = {rest}
-                        heappush(levels, below)
-        for state, off, rise, on in reversed(moves):
+            for begun, number in states.pop(level).items():
+                off, rise, on = self._advanced([*begun, *fresh], level)
+                moves.append((number, level, numbered(off), rise, numbered(on)))
+        for number, level, if_off, rise, if_on in reversed(moves):
             # Every function here is 0 where all its bits are off, so only the rise is an offset.
-            built[state] = self.choice(state[0], built[off], (rise, *built[on][1:]))
-        return built[root]
+            built[number] = self.choice(level, built[if_off], (rise, *built[if_on][1:]))
+        return built[0]
 
     def _advanced(
-        self, terms: list[tuple[int, int]], level: int, next_arrival: int
-    ) -> tuple[_State, int, _State]:
-        """Ask for one bit. Return the state if it is off, and what it adds and the state if on."""
-        self.spend(1 + len(terms) // _TERMS_A_STEP)
+        self, terms: list[tuple[int, int]], level: int
+    ) -> tuple[dict[int, int], int, dict[int, int]]:
+        """Ask for one bit. Return the terms if it is off, and what it adds and the terms if on."""
         levels, edges = self.levels, self.edges
         off: dict[int, int] = {}
         on: dict[int, int] = {}
@@ -152,11 +159,7 @@ class Algebra(Diagrams):
                 on[on_node] = on.get(on_node, 0) + weight * on_scale
             else:
                 off[node], on[node] = off.get(node, 0) + weight, on.get(node, 0) + weight
-        return self._state(off, next_arrival), rise, self._state(on, next_arrival)
-
-    def _state(self, weights: dict[int, int], next_arrival: int) -> _State:
-        weights.pop(0, None)
-        if 0 in weights.values():
-            weights = {node: weight for node, weight in weights.items() if weight}
-        top = min([next_arrival, *map(self.levels.__getitem__, weights)])
-        return top, frozenset(weights.items())
+        off.pop(0, None)
+        on.pop(0, None)
+        self.spend(1 + len(terms) // _TERMS_A_STEP, rise)
+        return off, rise, on

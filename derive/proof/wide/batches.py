@@ -15,7 +15,7 @@ from derive.proof.wide.floats import Flags, Floats, to_float
 _CACHED_CELLS = 2**16
 """So many numbers of one layer stay in the processor's cache."""
 _MOST_CELLS = 2**22
-_FEWEST_ROWS = 64
+_FEWEST_ROWS = 256
 
 
 class Batch(NamedTuple):
@@ -31,7 +31,7 @@ def batches(claims: Claims, widest_layer: int, node_count: int) -> Iterator[Batc
     """Yield every row once, in blocks of a size that suits a network of this shape."""
     circuit = Circuit(claims)
     lines = node_count + len(circuit.gates)
-    size = max(min(_CACHED_CELLS // widest_layer, _MOST_CELLS // lines), _FEWEST_ROWS)
+    size = min(max(_CACHED_CELLS // widest_layer, _FEWEST_ROWS), 1 + _MOST_CELLS // lines)
     return _listed(claims.table, size) if claims.table else _combined(claims, circuit, size)
 
 
@@ -53,28 +53,32 @@ def _combined(claims: Claims, circuit: Circuit, size: int) -> Iterator[Batch]:
     varying = max(1, sum(arity**k <= size for k in range(1, size.bit_length())))
     varying = min(varying, claims.input_count)
     fixed = claims.input_count - varying
-    tail = np.indices((arity,) * varying).reshape(varying, -1)
     kind = np.int64 if circuit.largest_sum() < 2**62 else object
     floats = np.array([to_float(*x.as_integer_ratio()) for x in claims.values])
-    tail_amounts, tail_floats = np.array(circuit.amounts, kind)[tail], floats[tail]
+    amounts, places = np.array(circuit.amounts, kind), np.indices((arity,) * varying)
+    # Only a domain with more values than a block has rows gives more than one tail.
+    parts = np.array_split(places.reshape(varying, -1), math.ceil(arity / size), axis=1)
+    tails = [(part, amounts[part], floats[part]) for part in parts]
 
-    def batch(head: list[int], fraction_done: float) -> Batch:
+    def batch(head: list[int], part: int, fraction_done: float) -> Batch:
+        tail, tail_amounts, tail_floats = tails[part]
         inputs = np.empty((claims.input_count, tail.shape[1]))
         inputs[:fixed], inputs[fixed:] = floats[head, None], tail_floats
-        amounts = [*(circuit.amounts[digit] for digit in head), *tail_amounts]
-        truths = circuit.run(amounts, lambda truth: np.asarray(truth, np.int64).astype(kind))
+        wires = [*(circuit.amounts[place] for place in head), *tail_amounts]
+        truths = circuit.run(wires, lambda truth: np.asarray(truth, np.int64).astype(kind))
         wanted = np.empty((len(truths), tail.shape[1]), bool)
         for line, truth in zip(wanted, truths, strict=True):
             line[:] = truth
 
         def row(column: int) -> Row:
-            return claims.row([claims.values[digit] for digit in (*head, *tail[:, column])])
+            return claims.row([claims.values[place] for place in (*head, *tail[:, column])])
 
         return Batch(inputs, wanted, row, fraction_done)
 
     total = arity**fixed
     for done, number in enumerate(_scattered(total)):
-        yield batch(_digits(number, arity, fixed), done / total)
+        for part in range(len(tails)):
+            yield batch(_digits(number, arity, fixed), part, done / total)
 
 
 def _scattered(total: int) -> Iterator[int]:

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from derive.model.claims import Claims, Row
-from derive.model.network import Network
+from derive.model.claims import Row
 from derive.model.spec import Spec
-from derive.proof.budget import Budget
+from derive.proof.budget import Budget, OutOfTime
+from derive.proof.rows import claims_of
 from derive.proof.scalar import AT_ZERO, AtZero
 from derive.proof.wide.batches import Batch, batches, input_values
 from derive.proof.wide.checks import Check, checks
+from derive.proof.wide.cost import seconds_in_blocks
 from derive.proof.wide.finding import TooLargeError, Worst
 from derive.proof.wide.floats import Block, Flags, FloatNetwork, resolves, to_float
 from derive.proof.wide.scores import Score, scores, worst
@@ -24,12 +25,10 @@ class BlockSieve:
     method = "floating point with a proved bound on its error"
     argument = "Every row was computed in floating point, with a proved bound on the error"
 
-    def __init__(
-        self, network: Network, claims: Claims, budget: Budget, most_blocks: float = math.inf
-    ) -> None:
-        self._network, self._claims = network, claims
+    def __init__(self, spec: Spec, budget: Budget, most_blocks: float = math.inf) -> None:
+        self._network, self._claims = spec.network, claims_of(spec)
         self.budget, self._most_blocks = budget, most_blocks
-        self._floats = FloatNetwork(network, input_values(claims))
+        self._floats = FloatNetwork(spec.network, input_values(self._claims))
         self._scores: dict[AtZero, list[Score]] = {}
         self.meets_jump = False
         self._fraction_done = 0.0
@@ -104,5 +103,6 @@ class BlockSieve:
 
 def worst_rows(spec: Spec, budget: Budget) -> Iterator[Row]:
     """Yield rows, mostly few, among which is one with the greatest |value − ideal|."""
-    assert spec.claims
-    return BlockSieve(spec.network, spec.claims, budget).contenders()
+    if seconds_in_blocks(spec) > budget.remaining:
+        raise OutOfTime
+    return BlockSieve(spec, budget).contenders()

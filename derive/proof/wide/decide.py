@@ -5,18 +5,20 @@ costs time but never the truth. Sieves are tried in turn, the cheap ones first.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
-from derive.model.claims import Claims, Row
+from derive.model.claims import Row
 from derive.model.spec import Spec
 from derive.proof.budget import Budget
-from derive.proof.rows import Verdict, judge
+from derive.proof.rows import Verdict, claims_of, judge
 from derive.proof.scalar import AT_ZERO, AtZero
 from derive.proof.wide.algebra import MOST_WORK, Algebra
 from derive.proof.wide.circuit import Circuit
+from derive.proof.wide.cost import seconds_in_blocks
 from derive.proof.wide.finding import Finding, Sieve, TooLargeError
 from derive.proof.wide.order import network_walk, orders
 from derive.proof.wide.saturated import DiagramSieve
@@ -24,16 +26,13 @@ from derive.proof.wide.saturated import DiagramSieve
 _PATIENCE = 48
 """A sieve with more suspects than this, none of them guilty, gives way to the next."""
 _STAIRS = (1, 16, 256)
-_FIRST_WORK = 250_000
-_SAMPLED_BLOCKS = 64
-
-# Rough costs, to share out the effort. They are not clocked, so that the argument is repeatable.
-_EDGES_A_NODE = 64
-_EDGES_A_SECOND = 2 * 10**10
-_WORK_A_SECOND = 200_000
+_SAMPLED_BLOCKS = 32
 _AFFORDABLE_SECONDS = 20
+_LEAST_WORK, _FIRST_WORK = 500, 100_000
+_WORK_A_SECOND = 4000
+"""Diagrams get this much for each second that blocks would take: a few per cent of that time."""
 _WORK_A_ROW = 8
-_LEAST_WORK = 500
+"""They get this much for each row, where the rows would otherwise be judged one by one."""
 
 
 class _TooCoarseError(Exception):
@@ -48,50 +47,44 @@ class _Search(NamedTuple):
 
 def decide(spec: Spec, budget: Budget) -> Finding:
     """Decide the claim of a numeric spec, or raise `OutOfTime`."""
-    claims = spec.claims
-    assert claims
-    seconds = _seconds_for_all_rows(spec, claims)
-    most_blocks = math.inf if claims.table or seconds < _AFFORDABLE_SECONDS else _SAMPLED_BLOCKS
-    first_work = min(_FIRST_WORK, int(seconds * _WORK_A_SECOND / 50))
-    finding = _by_diagrams(spec, claims, budget, first_work)
-    if finding is None:
+    for attempt in _attempts(spec, budget):
         with suppress(TooLargeError, _TooCoarseError):
-            finding = _by_blocks(spec, claims, budget, most_blocks, _PATIENCE)
-    return (
-        finding
-        or _by_diagrams(spec, claims, budget, min(MOST_WORK, claims.row_count * _WORK_A_ROW))
-        or _by_blocks(spec, claims, budget, math.inf, math.inf)
-    )
+            return attempt()
+    return _by_blocks(spec, budget, math.inf, math.inf)
 
 
-def _seconds_for_all_rows(spec: Spec, claims: Claims) -> float:
-    network = spec.network
-    edges = sum(len(unit.sources) for unit in network.units)
-    nodes = len(network.nodes) + len(claims.definitions)
-    return min(claims.row_count, 2**100) * (edges + nodes * _EDGES_A_NODE) / _EDGES_A_SECOND
+def _attempts(spec: Spec, budget: Budget) -> Iterator[Callable[[], Finding]]:
+    claims, seconds = claims_of(spec), seconds_in_blocks(spec)
+
+    def diagrams(work: int) -> Iterator[Callable[[], Finding]]:
+        if not claims.table and work >= _LEAST_WORK:
+            circuit = Circuit(claims)
+            for order in orders(circuit, network_walk(spec.network, claims.units)):
+                yield partial(_by_diagrams, spec, budget, circuit, order, work)
+
+    quick = diagrams(min(_FIRST_WORK, int(seconds * _WORK_A_SECOND)))
+    yield from islice(quick, 1)
+    # Even where blocks cannot finish, a few of them expose a claim that is plainly false.
+    most_blocks = math.inf if claims.table or seconds < _AFFORDABLE_SECONDS else _SAMPLED_BLOCKS
+    yield partial(_by_blocks, spec, budget, most_blocks, _PATIENCE)
+    yield from quick
+    yield from diagrams(min(MOST_WORK, claims.row_count * _WORK_A_ROW))
 
 
-def _by_diagrams(spec: Spec, claims: Claims, budget: Budget, work: int) -> Finding | None:
-    if claims.table or work < _LEAST_WORK:
-        return None
-    circuit = Circuit(claims)
-    for order in orders(circuit, network_walk(spec.network, claims.units)):
-        algebra = Algebra(circuit, order, work, budget)
-        with suppress(TooLargeError):
-            for stairs in _STAIRS:
-                with suppress(_TooCoarseError):
-                    sieve = DiagramSieve(spec.network, claims, algebra, stairs)
-                    return settle(spec, sieve, _PATIENCE)
-            return None
-    return None
-
-
-def _by_blocks(
-    spec: Spec, claims: Claims, budget: Budget, most_blocks: float, patience: float
+def _by_diagrams(
+    spec: Spec, budget: Budget, circuit: Circuit, order: Sequence[int], work: int
 ) -> Finding:
+    algebra = Algebra(circuit, order, work, budget)
+    for stairs in _STAIRS:
+        with suppress(_TooCoarseError):
+            return settle(spec, DiagramSieve(spec, algebra, stairs), _PATIENCE)
+    raise _TooCoarseError
+
+
+def _by_blocks(spec: Spec, budget: Budget, most_blocks: float, patience: float) -> Finding:
     from derive.proof.wide.blocks import BlockSieve  # NumPy is slow to load.
 
-    return settle(spec, BlockSieve(spec.network, claims, budget, most_blocks), patience)
+    return settle(spec, BlockSieve(spec, budget, most_blocks), patience)
 
 
 def settle(spec: Spec, sieve: Sieve, patience: float = math.inf) -> Finding:

@@ -26,7 +26,7 @@ FALSE: Function = (0, 0, 0)
 TRUE: Function = (1, 0, 0)
 
 _WORK_BETWEEN_TICKS = 2000
-_BITS_A_STEP = 512
+_BITS_A_STEP = 1024
 _NO_SPLITS: tuple[list[int], list[Split]] = ([], [(0, 0, FALSE)])
 
 
@@ -49,8 +49,9 @@ class Diagrams:
         self._allowance, self.budget = allowance, budget
         self._work = self._next_tick = 0
 
-    def spend(self, steps: int) -> None:
-        self._work += steps
+    def spend(self, steps: int, typical: int = 0) -> None:
+        """Count some steps, which weigh more if a typical number in them is long."""
+        self._work += steps * (1 + typical.bit_length() // _BITS_A_STEP)
         if self._work > self._next_tick:
             if self._work > self._allowance:
                 raise TooLargeError
@@ -77,7 +78,7 @@ class Diagrams:
             self.levels.append(level)
             self.edges.append((off, on))
             self._ranges.append((min(low, on_low), max(high, on_high)))
-            self.spend(1 + (on_high - low).bit_length() // _BITS_A_STEP)
+            self.spend(1, on_high - low)
         return (base, factor, node)
 
     def extremes(self, function: Function) -> tuple[int, int]:
@@ -113,7 +114,7 @@ class Diagrams:
                 place = bisect_right(starts, below)
                 starts.insert(place, below)
                 splits.insert(place, (below, above, truth))
-                self.spend(1 + below.bit_length() // _BITS_A_STEP)
+                self.spend(1, below)
         return self.split(function, cut)
 
     def positive(self, function: Function) -> Function:
@@ -125,7 +126,7 @@ class Diagrams:
         while waiting:
             if (top := waiting.pop()) in known:
                 continue
-            self.spend(1 + top[0].bit_length() // _BITS_A_STEP)
+            self.spend(1, top[0])
             (low, high), level = self.extremes(top), self.levels[top[2]]
             off, on = self.branches(top, level)
             if low >= 0 or high <= 0:

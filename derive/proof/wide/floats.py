@@ -28,7 +28,7 @@ EXP_ERROR = 2.0**-36
 
 _LARGEST = 1e100
 _UNDERFLOW = 1e-190
-"""More than any sum can lose to underflow, while no factor is above `_LARGEST`."""
+"""More than any sum can lose to underflow, while no factor is far above `_LARGEST`."""
 _MARGIN = 1 + 2.0**-20
 """Covers the rounding in working out the bounds themselves."""
 _FINEST_GRID = 2**50
@@ -58,8 +58,8 @@ def exp(x: Floats, factor: float = 1) -> Floats:
 
 
 def to_float(numerator: int, denominator: int) -> float:
-    """Round a ratio correctly, or to ±∞ where it is too large to trust."""
-    if numerator.bit_length() - denominator.bit_length() > math.log2(_LARGEST) - 2:
+    """Round a ratio correctly, or to ±∞ where it is beyond every number that the bounds cover."""
+    if numerator.bit_length() - denominator.bit_length() > math.log2(_LARGEST) + 2:
         return math.inf if numerator > 0 else -math.inf
     return numerator / denominator
 

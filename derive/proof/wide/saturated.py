@@ -5,9 +5,10 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from derive.model.claims import Claims, Row
-from derive.model.network import Network
+from derive.model.claims import Row
+from derive.model.spec import Spec
 from derive.model.weights import Numbers
+from derive.proof.rows import claims_of
 from derive.proof.scalar import AtZero
 from derive.proof.wide.algebra import Algebra
 from derive.proof.wide.bounds import distance
@@ -27,7 +28,9 @@ class _Tested(NamedTuple):
 
 
 class _Extreme(NamedTuple):
-    error: Fraction
+    """An error or a margin, which is met where a function has a certain value."""
+
+    size: Fraction
     function: Function
     value: int
 
@@ -39,8 +42,8 @@ class DiagramSieve:
         "with a proved bound on each unit's error carried from layer to layer"
     )
 
-    def __init__(self, network: Network, claims: Claims, algebra: Algebra, stairs: int) -> None:
-        self._network, self._claims = network, claims
+    def __init__(self, spec: Spec, algebra: Algebra, stairs: int) -> None:
+        self._network, self._claims = spec.network, claims_of(spec)
         self._algebra, self._stairs = algebra, stairs
         self._tested: dict[AtZero, list[_Tested]] = {}
         self.budget, self.meets_jump = algebra.budget, False
@@ -59,12 +62,12 @@ class DiagramSieve:
 
     def worst(self, case: AtZero) -> Worst:
         tests = self._tests(case)
-        on_cuts = {(t.check.position, t.check.wanted): t for t in reversed(tests)}.values()
         if self._claims.argmax or any(tested.doubted != FALSE for tested in tests):
-            return Worst(self._representative(tests), None)
-        extremes = (end for tested in on_cuts for end in self._extremes(tested, case))
-        error, function, value = max(extremes, key=lambda extreme: extreme.error)
-        return Worst(self._row(next(self._algebra.rows(function, value))), error)
+            anywhere = _Extreme(Fraction(0), FALSE, 0)
+            return Worst(self._row_at(min(map(self._margin, tests), default=anywhere)), None)
+        on_cuts = {(t.check.position, t.check.wanted): t for t in reversed(tests)}.values()
+        extreme = max(end for tested in on_cuts for end in self._errors(tested, case))
+        return Worst(self._row_at(extreme), extreme.size)
 
     def tick(self) -> None:
         self._algebra.tick()
@@ -97,7 +100,7 @@ class DiagramSieve:
         truth = self._algebra.truths[check.position]
         return truth if check.wanted else negated(truth)
 
-    def _extremes(self, tested: _Tested, case: AtZero) -> Iterator[_Extreme]:
+    def _errors(self, tested: _Tested, case: AtZero) -> Iterator[_Extreme]:
         """Bound the error at both ends of the rows that pass the check on a unit's cut."""
         check, (function, denominator, slack), nearest, _ = tested
         layer, ideals = self._network.layer_of(check.unit), self._network.ideals(check.unit)
@@ -110,10 +113,17 @@ class DiagramSieve:
             error = distance(layer, case, x, ideal) if check.on_sums else abs(x - ideal)
             yield _Extreme(error, function, value)
 
-    def _representative(self, tests: Sequence[_Tested]) -> Row:
-        """Find a row to which a check applies, to stand for them all."""
-        region = self._applies(tests[0].check) if tests else negated(FALSE)
-        return self._row(next(self._algebra.rows(region, 1)))
+    def _margin(self, tested: _Tested) -> _Extreme:
+        """Find how near a check comes to failing, on the rows to which it applies."""
+        algebra, (function, denominator, _) = self._algebra, tested.quantity
+        low, high = algebra.extremes(function)
+        elsewhere = negated(self._applies(tested.check))
+        lifted = algebra.total(0, [(1, function), (high - low + 1, elsewhere)])
+        least = algebra.extremes(lifted)[0]
+        return _Extreme(Fraction(least, denominator) - tested.check.limit.bound, lifted, least)
+
+    def _row_at(self, extreme: _Extreme) -> Row:
+        return self._row(next(self._algebra.rows(extreme.function, extreme.value)))
 
     def _row(self, places: Sequence[int]) -> Row:
         return self._claims.row([self._claims.values[place] for place in places])

@@ -36,7 +36,6 @@ class Score:
     def note(self, batch: Batch, block: Block) -> Floats:
         """Score a block of rows, and keep the record."""
         wanted = batch.wanted[self._position]
-        scores: Floats
         if self._is_sum:
             scores = np.where(wanted, -block.sums[self._unit], block.sums[self._unit])
         else:
@@ -47,7 +46,7 @@ class Score:
         column = int(scores.argmax())
         if scores[column] > self._record or self._row is None:
             self._record, self._row = float(scores[column]), partial(batch.row, column)
-        return scores
+        return np.asarray(scores)
 
     def contenders(self, batch: Batch, block: Block) -> Flags:
         """Mark enough rows that, over all blocks, the one with the greatest error is among them."""
