@@ -12,7 +12,6 @@ from derive.figures.scene import Scene
 from derive.model.network import Network
 from derive.model.numerals import Numeral
 from derive.model.spec import Spec
-from derive.symbolic.elision import weight_count
 
 MOST_UNITS_IN_FULL = 64
 MOST_LAYERS_IN_FULL = 32
@@ -44,7 +43,7 @@ def fits_in_full(spec: Spec) -> bool:
     return (
         max(spec.network.sizes) <= MOST_UNITS_IN_FULL
         and len(spec.network.sizes) <= MOST_LAYERS_IN_FULL
-        and weight_count(spec) <= MOST_EDGES_IN_FULL
+        and spec.network.weight_count <= MOST_EDGES_IN_FULL
     )
 
 

@@ -23,7 +23,7 @@ COLOURS = {
     "paper": "ffffff",
     "blue": "1f5fae",
     "bluetint": "dfebf9",
-    "orange": "b4500b",
+    "orange": "a64809",
     "orangetint": "fcebd9",
     "green": "1d7347",
     "greentint": "dff1e5",

@@ -16,7 +16,7 @@ _CROWDED_EDGE = Style("faint", width=0.6)
 _CROWD = 20
 _NARROWEST_GAP = 46.0
 _ROOM_BESIDE_LABEL = 42.0
-_LONGEST_RUN = 1.2
+_LONGEST_RUN = 1.0
 _WIDENING, _HEIGHTENING = 0.22, 0.14
 _PATIENCE = 5
 """How often a gap grows merely to be less cluttered."""

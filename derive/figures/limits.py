@@ -5,7 +5,6 @@ from typing import cast
 
 from derive.errors import SpecError
 from derive.model.spec import Spec
-from derive.symbolic.elision import weight_count
 
 LARGEST = 10**100
 """Floating point can still multiply a few numbers of this size, or of its reciprocal's."""
@@ -17,7 +16,7 @@ def refuse_unfit_for_floats(spec: Spec, item: str, most_weights: int) -> None:
     if not network.is_numeric:
         hint = f"give every weight as a number, or {remove}"
         raise SpecError(f"`{item}` needs weights in numbers", spec.origin, hint)
-    if (count := weight_count(spec)) > most_weights:
+    if (count := network.weight_count) > most_weights:
         cause = f"`{item}` takes at most {most_weights:,} weights, but this network has {count:,}"
         raise SpecError(cause, spec.origin, remove)
     weights = (cast(Fraction, w) for unit in network.units for w in (*unit.weights, unit.bias) if w)

@@ -15,6 +15,7 @@ from derive.proof.rounding import shown
 from derive.proof.scalar import UnknownAtZeroError, run
 from derive.publish.blocks import Figure
 from derive.publish.request import Request
+from derive.symbolic.general import alike
 from derive.symbolic.symbols import Symbols
 
 Facts = Mapping[str, object]
@@ -60,11 +61,8 @@ def curve(request: Request) -> Facts:
     from derive.figures.curve import curve  # NumPy is slow to load
 
     spec, symbols = request.spec, Symbols(request.spec)
-    alike: dict[object, list[Layer]] = {}
-    for layer in spec.network.layers:
-        alike.setdefault((layer.activation, layer.at_zero), []).append(layer)
     curves = []
-    for layers in alike.values():
+    for layers in alike(spec.network):
         first, z = layers[0], spec.notation.sum
         name, is_softmax = symbols.activation_latex(first), not first.activation.elementwise
         titles = (f"{{{z}}}_1 - {{{z}}}_2", f"{name}({z})_1") if is_softmax else (z, f"{name}({z})")
