@@ -21,7 +21,7 @@ from derive.symbolic.symbols import Symbols
 Facts = Mapping[str, object]
 
 _MOST_BLANK_COLUMNS = 6
-_BLANK = Math(r"\hspace{3.5em}")
+_BLANK = Math(r"\underline{\hspace{4em}}")
 
 
 def question_facts(request: Request) -> Facts:
@@ -33,6 +33,7 @@ def question_facts(request: Request) -> Facts:
         "activations": read["activations"],
         "coding": read["coding"],
         "has_biases": any(layer.has_bias for layer in network.layers),
+        "is_one_unit": len(network.units) == 1,
         "has_hidden_layers": len(network.layers) > 1,
         "only": [_name(symbols, unit.number) for unit in chosen_units(request) if request.only],
         "outputs": [_name(symbols, node) for node in network.outputs[:_MOST_BLANK_COLUMNS]],
@@ -95,12 +96,15 @@ def _table(request: Request, symbols: Symbols, claims: Claims, *, filled: bool) 
     blanks = [unit.number for unit in chosen_units(request)]
     blanks = blanks if len(blanks) <= _MOST_BLANK_COLUMNS else list(network.outputs)
     nodes = [*range(len(network.inputs)), *(claims.units if filled else blanks)]
+    header = [_name(symbols, node) for node in nodes]
+    if len(network.units) == 1 and not filled:
+        header.insert(-1, Math(symbols.free(request.spec.notation.sum)))
     rows = []
     for row in claims.rows():
         wanted = (network.ideals(n)[true] for n, true in zip(claims.units, row.wanted, strict=True))
         known = [Math(exact(x).latex) for x in (*row.inputs, *(wanted if filled else ()))]
-        rows.append(TableRow((*known, *[_BLANK] * (len(nodes) - len(known)))))
-    return Table(tuple(_name(symbols, n) for n in nodes), tuple(rows), ("center",) * len(nodes))
+        rows.append(TableRow((*known, *[_BLANK] * (len(header) - len(known)))))
+    return Table(tuple(header), tuple(rows), tuple("center" for _ in header))
 
 
 def _name(symbols: Symbols, node: int) -> Math:

@@ -95,7 +95,9 @@ def _posed(request: Request) -> Spec:
 def _usual_given(posed: Request) -> Iterator[Node]:
     """Give the diagram, and the matrices too if it has no room for the weights."""
     network = posed.spec.network
-    yield from sections(replace(posed, show=("diagram",)))
+    # Without bias units, a diagram of an architecture would not name its biases.
+    is_bare = posed.ask != "shapes" and not any(layer.has_weights for layer in network.layers)
+    yield from sections(replace(posed, show=("diagram",), bias_units=posed.bias_units or is_bare))
     is_about_form = posed.ask in ("shapes", "weights", "conditions")
     if network.is_numeric and not is_about_form and not _is_labelled(network):
         yield from sections(replace(posed, show=("matrix",), full=True, only=()))

@@ -40,8 +40,9 @@ def variants(request: Request, rng: Random) -> Iterator[Spec]:
         raise SpecError("this network is too large for `vary`", request.place, hint)
     if claims:
         expected = (request.proof if network.is_numeric else request.solution).verdict
-        # Finding weights for XOR is harder than for AND, so sheets must not mix the two.
-        alike = request.ask in ("weights", "conditions") and len(network.layers) > 1
+        # AND would leave a hidden layer idle where XOR does not, and so make one sheet easier.
+        # But a function that must be named should not be one of just two.
+        alike = len(network.layers) > 1 and request.ask != "function"
         if network.is_numeric:
             yield from _gates(spec, claims, expected, rng, alike=alike)
         others = other_claims(network, claims, rng, alike=alike or expected == "impossible")
@@ -59,9 +60,12 @@ def _first(attempt: Callable[[float], Spec | None]) -> Spec | None:
 
 def _puzzles(spec: Spec, claims: list[Claims], expected: str) -> Iterator[Spec]:
     """Keep a spec's symbols, and go round the claims that have the same verdict."""
-    posed = (replace(spec, claims=each) for each in claims)
-    fair = (each for each in posed if solve(each, Budget(_SECONDS_TO_SOLVE)).verdict == expected)
-    return cycle(fair)
+
+    def is_fair(puzzle: Spec) -> bool:
+        found = solve(puzzle, Budget(_SECONDS_TO_SOLVE))
+        return found.verdict == expected and (not found.solved or _margin(found.solved) > 0)
+
+    return cycle(filter(is_fair, (replace(spec, claims=each) for each in claims)))
 
 
 def _gates(

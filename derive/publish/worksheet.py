@@ -12,9 +12,10 @@ from derive.publish.compose import render
 from derive.publish.document import Admonition, Document, descendants
 from derive.publish.handout import FORMATS, PAGE_SUFFIXES
 from derive.publish.output import write_files
-from derive.publish.page import Change, read_page
+from derive.publish.page import read_page
 from derive.publish.questions import completed
 from derive.publish.request import Request
+from derive.publish.runner import Change
 from derive.publish.variants import variants as drawn
 from derive.publish.writers.text import plain
 

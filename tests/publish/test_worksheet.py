@@ -55,7 +55,7 @@ def has_tie(spec, rows):
     [("and", 8), ("xnor", 4), ("majority", 8), ("half-adder", 2), (STEP_XOR, 4)],
 )
 def test_gates_vary_and_stay_proved_without_ties(source, least_functions):
-    specs, size = drawn(source, "table"), max(map(abs, weights(load(source))))
+    specs, size = drawn(source, "function"), max(map(abs, weights(load(source))))
     assert len(set(map(function, specs))) >= least_functions
     for spec in specs:
         assert verify(spec).verdict == "proved"

@@ -19,7 +19,7 @@ from derive.publish.writers.latex_maths import Formulas
 _STYLES = {"emphasis": "emph", "strong": "textbf", "sub": "textsubscript", "sup": "textsuperscript"}
 _STYLES_BY_WORD = {"deleted": "struck", "underlined": "underline", "marked": "marked"}
 _WHOLE_DISPLAY = re.compile(
-    r"\\begin\{(aligned|(?:align|equation|gather|multline)\*?)\}((?:(?!\\end\{\1\}).)*)\\end\{\1\}",
+    r"\\begin\{(aligned|(?:(?:fl)?align|equation|gather|multline)\*?)\}((?:(?!\\end\{\1\}).)*)\\end\{\1\}",
     re.DOTALL,
 )
 _SURELY_FITS = 36
@@ -54,7 +54,7 @@ class Body(Writer):
         self._targets = paper.anchors(document) & {link.target for link in links}
         self._lists: list[str] = []
         self._held_notes: list[str] | None = None
-        self._note_count = 0
+        self._note_count = self._open_notes = 0
 
     def write(self, content: Content) -> str:
         # A blank line before a display would set it apart from the sentence that it belongs to.
@@ -64,7 +64,8 @@ class Body(Writer):
 
     def boxed(self, contents: Iterable[Content]) -> tuple[list[str], str]:
         """Write cells or headings, and apart from them their footnotes, which TeX would lose."""
-        self._held_notes = notes = []
+        notes: list[str] = []
+        self._held_notes = notes
         written = [self.write(content) for content in contents]
         self._held_notes = None
         return written, "".join(notes)
@@ -122,12 +123,14 @@ class Body(Writer):
 
     def footnote(self, node: nodes.Footnote) -> str:
         self._note_count += 1
-        if self._held_notes is None:
-            return rf"\footnote{{{self.write(node.content)}}}"
         number = self._note_count
-        self._held_notes.append(
-            rf"\stepcounter{{footnote}}\footnotetext[{number}]{{{self.write(node.content)}}}"
-        )
+        self._open_notes += 1
+        # beamer takes no blank line in a footnote.
+        content = self.write(node.content).replace("\n\n", "\\endgraf\n")
+        self._open_notes -= 1
+        if self._held_notes is None:
+            return rf"\footnote{{{content}}}"
+        self._held_notes.append(rf"\stepcounter{{footnote}}\footnotetext[{number}]{{{content}}}")
         return rf"\protect\footnotemark[{number}]"
 
     def line_break(self, node: nodes.LineBreak) -> str:
@@ -168,7 +171,8 @@ class Body(Writer):
         title = self.write(node.title)
         if node.kind == "question":
             return f"\\question{{{title}}}\n{self.write(node.content)}"
-        return environment("aside", *self._indented("", [node.content]), f"{{{title}}}")
+        (body,) = self._indented("", [node.content])
+        return environment("aside", body, f"{{{title}}}")
 
     def rule(self, node: nodes.Rule) -> str:
         return r"\noindent\rule{\linewidth}{0.4pt}"
@@ -180,7 +184,8 @@ class Body(Writer):
         if not node.display:
             return f"${environment('aligned', whole[2].strip()) if whole else latex}$"
         if not whole or (whole[1] == "aligned" and not paper.is_long(node)):
-            return self.display("equation*", latex, node)
+            has_lines = r"\\" in latex.partition(r"\begin")[0] + latex.rpartition(r"\end")[2]
+            return self.display("gather*" if has_lines else "equation*", latex, node)
         return self.display(whole[1].replace("aligned", "align*"), whole[2].strip(), node)
 
     def display(self, name: str, body: str, node: blocks.Math) -> str:
@@ -201,7 +206,7 @@ class Body(Writer):
     def table(self, node: blocks.Table) -> str:
         top, middle, bottom = self.rules
         written = []
-        for rows in latex_tables.pieces(node, lines=8 if self.slides else 16):
+        for rows in latex_tables.pieces(node, lines=8 if self.slides else 32):
             body = (cell for row in rows for cell in row.cells)
             cells, notes = self.boxed(map(_one_line, (*node.header, *body)))
             width = len(node.align)
@@ -214,7 +219,7 @@ class Body(Writer):
             head = [header, middle] if any(descendants(node.header)) else []
             grid = "\n".join([top, *head, *lines, bottom])
             tabular = environment("tabular", grid, f"{{{latex_tables.columns(node)}}}")
-            written.append(environment("center", self.fit(tabular)) + notes)
+            written.append(environment("center", self.fit(tabular) + notes))
         return "\n".join(written)
 
     def working(self, node: blocks.Working) -> str:
@@ -222,6 +227,9 @@ class Body(Writer):
 
     def code(self, node: blocks.Code) -> str:
         text = node.text.rstrip("\n").expandtabs(4)
+        if self._open_notes:  # Within a command's argument, TeX would run the code.
+            lines = (nodes.Styled("code", line.replace(" ", "\xa0")) for line in text.splitlines())
+            return "\\newline\n".join(map(self.styled, lines))
         if r"\end" not in text:
             return environment("Verbatim", text)
         # The code could end its own environment, or its frame, unless backslashes are spelt out.

@@ -7,7 +7,7 @@ from derive.errors import Place, SpecError
 from derive.publish.writers.latex_symbols import printed_by, spelt, standard_commands
 
 _ENVIRONMENTS = re.compile(
-    r"\{(?:(?:align|equation|gather|multline|[pbBvV]?matrix)\*?"
+    r"\{(?:(?:(?:fl)?align|equation|gather|multline|[pbBvV]?matrix)\*?"
     r"|aligned|gathered|split|array|subarray|smallmatrix|[dr]?cases)\}"
 )
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)|\^\^", re.DOTALL)
@@ -15,6 +15,7 @@ _COMMENT = re.compile(r"(\\.)|%.*")
 _DEFINITION = re.compile(
     r"\\(?:(?:re)?newcommand|providecommand|g?def)\s*\{?\\([A-Za-z]+)\}?\s*(?:\[\d\]|(?:#\d)*)\s*\{"
 )
+_OPERATOR = re.compile(r"\\DeclareMathOperator(\*?)\{(\\[A-Za-z]+)\}\{([^{}]*)\}")
 _TEXT_OR_LETTER = re.compile(r"\\text[a-z]*\{(?:\\.|\{\}|[^{}\\])*\}|([\xa0-\u024f]+)")
 
 
@@ -59,6 +60,7 @@ class Formulas:
 
     def _without_definitions(self, latex: str) -> str:
         """Take definitions out, as on the site they hold for the rest of the page."""
+        latex = _OPERATOR.sub(r"\\def\2{\\operatorname\1{\3}}", latex)
         while found := _DEFINITION.search(latex):
             end = _closing_brace(latex, found.end())
             name, body = found[1], latex[found.end() : end]

@@ -181,13 +181,14 @@ class _Typst(Writer):
         return "#line(length: 100%, stroke: 0.4pt)"
 
     def math(self, node: blocks.Math) -> str:
+        if not len(tree := mathml.tree(node)):  # It only defines a command.
+            return ""
         try:
-            converted = equations(mathml.tree(node), display=node.display)
+            converted = equations(tree, display=node.display)
         except UnknownMathMLError as error:
             cause = f"the formula `{node.latex}` cannot be set in a PDF, because of {error}"
             raise SpecError(cause, self.document.place, "write it another way") from None
-        if not (alt := plain(node).strip()):
-            return ""
+        alt = plain(node) or "blank"
         if not node.display:
             inline = f"math.equation(alt: {string(alt)}, ${converted[0]}$.body)"
             return f"#box({inline})" if len(alt) <= _LONGEST_UNBROKEN else f"#{inline}"

@@ -97,8 +97,8 @@ def _group(element: Element) -> str:
         return _row(element)
     first, *inner, last = element
     middle = (f"mid({_fence(part)})" if _stretches(part) else _row([part]) for part in inner)
-    before, after = _length(first.get("lspace", "0")), _length(last.get("rspace", "0"))
-    return f"#h({before})lr({_fence(first)}{''.join(middle)}{_fence(last)})#h({after})"
+    fenced = f"lr({_fence(first)}{''.join(middle)}{_fence(last)})"
+    return _gap(first.get("lspace")) + fenced + _gap(last.get("rspace"))
 
 
 def _stretches(element: Element) -> bool:
@@ -139,7 +139,7 @@ def _operator(element: Element) -> str:
     if text in _PRIMES:
         return f"primes(#{_PRIMES[text]})"
     if text in _INVISIBLE:
-        return f"#h({before or '0em'})"
+        return _gap(element.get("lspace"))
     if len(text) > 1:
         return f"op({string(text)})"
     code = _symbol(text)
@@ -161,8 +161,14 @@ def _length(css: str | None) -> str | None:
     return f"{float(found[1]) * (0.43 if found[2] == 'ex' else 1):.4g}em"
 
 
+def _gap(css: str | None) -> str:
+    """Write a space. Even one of no width would take the place of Typst's own."""
+    length = _length(css)
+    return "" if length in (None, "0em") else f"#h({length})"
+
+
 def _space(element: Element) -> str:
-    return f"#h({_length(element.get('width') or _style(element).get('margin-left', '0'))})"
+    return _gap(element.get("width") or _style(element).get("margin-left"))
 
 
 def _text(element: Element) -> str:
@@ -226,8 +232,8 @@ def _enclosed(element: Element) -> str:
 def _padded(element: Element) -> str:
     if element.get("width") == "0":
         return f"#box(width: 0pt, ${_row(element)}$)"
-    before, after = (_length(_style(element).get(f"padding-{s}", "0")) for s in ("left", "right"))
-    return f"#h({before}){_row(element)}#h({after})"
+    style = _style(element)
+    return _gap(style.get("padding-left")) + _row(element) + _gap(style.get("padding-right"))
 
 
 def _table(table: Element) -> str:
