@@ -103,6 +103,9 @@ def _supported(math: Math) -> str:
         lambda match: match[1] + _STAND_INS.get(match[2], match[2]),
         _ROW_SPACING.sub("", math.latex),
     )
+    if "align" in latex and not re.search("matrix|array|cases", latex):
+        # Without something before it, a browser would take this operator for a sign.
+        latex = re.sub(r"(?<!\\)&\s*(?=[-+])", "&{}", latex)
     latex = _OPERATOR.sub(r"\\def\1{\\operatorname{\2}}", latex)
     if math.display and not _NUMBERED.search(latex):
         if "\\\\" in _NESTED.sub("", latex):

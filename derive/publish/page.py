@@ -62,7 +62,7 @@ class Page:
 
     @cached_property
     def source(self) -> Source:
-        first_line = 1 + self.text.count("\n") - self.body.count("\n")
+        first_line = 1 + max(0, self.text.count("\n") - self.body.count("\n"))
         return scan(self.body, str(self.path), first_line, self.runner.answers)
 
     def preview(self, math: Math) -> str:

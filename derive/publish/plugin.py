@@ -107,14 +107,16 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_nav(self, nav: Navigation, /, **_: Any) -> None:
         self._order = [page.file.src_uri for page in nav.pages]
 
-    def on_page_read_source(self, /, *, page: MkDocsPage, **_: Any) -> str:
+    def on_pre_page(self, page: MkDocsPage, /, **_: Any) -> None:
         path = _shown(page.file.abs_src_path or page.file.src_uri)
         with _reported():
             read = Page(path, page.file.content_bytes, self._site)
         self._pages[page.file.src_uri] = WebPage(read, self._has_typesetter)
-        return read.text
 
-    @event_priority(100)
+    def on_page_read_source(self, /, *, page: MkDocsPage, **_: Any) -> str:
+        return self._pages[page.file.src_uri].page.text.lstrip("\n")
+
+    @event_priority(-40)  # After plugins that add text, but before a blog takes its excerpts.
     def on_page_markdown(self, markdown: str, /, *, page: MkDocsPage, **_: Any) -> str:
         read = self._pages[page.file.src_uri].page
         self._maths.preview = read.preview
@@ -148,7 +150,8 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     def on_post_page(self, output: str, /, *, page: MkDocsPage, **_: Any) -> str:
         web = self._pages.get(page.file.src_uri)
-        return web.finished(output) if web else output
+        with _reported():
+            return web.finished(output) if web else output
 
     @event_priority(-1000)
     def on_post_build(self, *, config: MkDocsConfig) -> None:

@@ -47,6 +47,8 @@ class Settings:
             for key in ("title", "course", "author", "date", "language")
             if key in keys
         }
+        if not re.fullmatch(r"[a-z]{2,3}(-\w+)*", front.get("language", "en") or ""):
+            raise keys["language"].mismatch("a language's code, such as `en` or `pt-BR`")
         if "paper" in keys:
             front["paper"] = keys["paper"].word("paper size", get_args(Paper))
         if "macros" in keys:

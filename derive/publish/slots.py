@@ -6,7 +6,7 @@ from urllib.parse import quote, unquote
 
 from derive.publish.blocks import Math
 
-_PRIVATE = 0xF0000
+_PRIVATE = 0x10FE00  # Icon fonts use the other private planes.
 _OPEN, _CLOSE = chr(_PRIVATE + 0x100), chr(_PRIVATE + 0x101)
 _ACTIVE = string.punctuation + " "
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0)]

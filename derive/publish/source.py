@@ -41,7 +41,7 @@ class Source:
 
 
 def scan(text: str, file: str, first_line: int, answers: Answers) -> Source:
-    lines = text.expandtabs(4).split("\n")
+    typed, lines = text.split("\n"), text.expandtabs(4).split("\n")
     kept: list[str] = []
     withheld: list[str] = []
     fences: list[Fence] = []
@@ -49,7 +49,7 @@ def scan(text: str, file: str, first_line: int, answers: Answers) -> Source:
     for start, end, fence in _stretches(lines):
         line = lines[start]
         place = Place(file, first_line + start, excerpt=line)
-        stretch = text.split("\n")[start:end] if fence and "\t" in text else lines[start:end]
+        stretch = typed[start:end]
         if fence and _DERIVE.match(fence["info"]):
             stretch = [fence["lead"] + slot(len(fences))]
             fences.append(_block(lines[start:end], fence, place, start < solution_end))

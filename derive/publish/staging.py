@@ -47,7 +47,9 @@ class Stage:
             self.discard()
 
     def discard(self) -> None:
-        shutil.rmtree(self._hidden, ignore_errors=True)
+        """Clear up, after any earlier build that was killed too."""
+        for hidden in self.site.glob(f"{_PREFIX}*"):
+            shutil.rmtree(hidden, ignore_errors=True)
         for folder in self._created:
             with suppress(OSError):
                 folder.rmdir()

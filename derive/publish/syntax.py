@@ -31,7 +31,7 @@ _DISPLAYED = rf"""
 """
 # Pandoc's rule keeps prices as text: no space inside either dollar, and no digit after the second.
 _INLINE = r"""
-    \$ (?![\s),]) (?P<dollar> (?:\\.|[^\\$\x02])++ ) (?<![\s(]) \$ (?!\d)
+    \$ (?![\s),]) (?P<dollar> (?:\\.|[^\\$\x02])++ ) (?<![\s(&/]) \$ (?!\d)
   | \\\( (?P<parentheses> (?:\\[^()]|[^\\\x02])++ ) \\\)
   | (?P<reference> \\(?:eq)?ref\{[^{}\x02]+\} )
 """
@@ -102,7 +102,9 @@ class _WithinText(InlineProcessor):
 
     def handleMatch(  # type: ignore[override]  # noqa: N802
         self, m: re.Match[str], data: str
-    ) -> tuple[Element, int, int]:
+    ) -> tuple[Element, int, int] | tuple[None, None, None]:
+        if m["brackets"] and not re.search(r"[\\=^_+<>]", m["brackets"]):
+            return None, None, None  # Escaped brackets in a sentence, as around a citation.
         math = _formula(m)
         element = Element("span", {"data-formula": packed(math)})
         element.text = AtomicString("" if math.display else self.extension.preview(math))

@@ -29,16 +29,21 @@ class WebPage:
 
     def marked(self, html: str) -> str:
         """Check and write all that the page generates, and leave a mark for each piece."""
-        html = self.page.complete(html)
-        if self.has_typesetter and not self.page.settings.front.macros:
-            html = FORMULA.sub(lambda match: _as_typed(unpacked(match["formula"])), html)
-        formulas = iter(self.page.formulas(html))
-        html = FORMULA.sub(lambda m: self._mark("span", fragment(next(formulas)), m["text"]), html)
+        html = self._with_formulas(self.page.complete(html))
         blocks = self.page.blocks
         return _BLOCK.sub(lambda m: self._mark("div", fragment(blocks[int(m[1] or m[2])])), html)
 
     def finished(self, html: str) -> str:
+        if "<span data-formula" in html or SLOT.search(html):
+            # A theme has quoted from other pages, as a blog does. Their blocks stay with them.
+            html = self._with_formulas(_BLOCK.sub("", html))
         return _MARK.sub(lambda mark: self._pieces[int(mark[2])], html)
+
+    def _with_formulas(self, html: str) -> str:
+        if self.has_typesetter and not self.page.settings.front.macros:
+            return FORMULA.sub(lambda match: _as_typed(unpacked(match["formula"])), html)
+        formulas = iter(self.page.formulas(html))
+        return FORMULA.sub(lambda m: self._mark("span", fragment(next(formulas)), m["text"]), html)
 
     def _mark(self, tag: str, piece: str, searchable: str = "") -> str:
         self._pieces.append(piece)

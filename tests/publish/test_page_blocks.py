@@ -42,14 +42,10 @@ def test_any_fence_will_do_with_no_blank_line_around_it(tmp_path, opening):
 
 @pytest.mark.parametrize(
     "text",
-    [
-        "````markdown\n{}````\n",
-        "~~~\n{}~~~\n",
-        "Type:\n\n" + block(FALSE, "    ").replace("{", "{{").replace("}", "}}"),
-    ],
+    [f"````markdown\n{block(FALSE)}````", f"~~~\n{block(FALSE)}~~~", block(FALSE, "    ")],
 )
 def test_a_quoted_block_is_left_alone(tmp_path, text):
-    document = page(tmp_path, text.format(block(FALSE)))
+    document = page(tmp_path, text)
     assert [code.text for code in of_type(document, Code)] == [block(FALSE).rstrip()]
 
 

@@ -16,6 +16,7 @@ def formulas(document):
     [
         ("so $a_1 * b_1 * c$ is", "a_1 * b_1 * c", False),
         (r"so \(\{a\} < b\) is", r"\{a\} < b", False),
+        (r"so \[a = b\] is", "a = b", True),
         ("$$a_1$$", "a_1", True),
         ("so $$a_1$$ is", "a_1", True),
         ("so\n$$\na\n=\nb\n> c\n$$\nis", "a\n=\nb\n> c", True),
@@ -48,6 +49,10 @@ def test_maths_is_found_in_any_delimiters(tmp_path, text, latex, display):
 )
 def test_prices_stay_text(tmp_path, text):
     assert page(tmp_path, text).content == (Paragraph((text,)),)
+
+
+def test_escaped_brackets_in_a_sentence_stay_brackets(tmp_path):
+    assert page(tmp_path, r"as in \[12\]").content == (Paragraph(("as in [12]",)),)
 
 
 def test_escaped_dollars_and_code_are_not_maths(tmp_path):

@@ -15,6 +15,7 @@ from support.sites import block, contents, course, write
 from derive.errors import SpecError
 from derive.publish.course import git_source
 from derive.publish.site import build
+from derive.publish.slots import SLOT
 
 GATE = "layers: [{weights: [%d, 20, 20]}]\nclaim: AND\n"
 PAGE = "# The gate $g_1$\n\n" + block("spec: ../gate.yaml\nshow: [diagram, proof]")
@@ -109,6 +110,16 @@ def test_a_sites_own_typesetter_keeps_the_authors_maths(tmp_path):
     assert r'<span class="arithmatex">\(\ce{H2O} &lt; 1\)</span>' in html
     assert html.count('class="arithmatex"') == 2
     assert "<math" in html
+
+
+def test_a_blogs_excerpt_has_its_maths_and_no_solution(tmp_path):
+    post = "---\ndate: 2020-01-01\n---\n# Post\n\n$$x$$\n\n!!! solution\n    SECRET\n\n"
+    files = {"docs/blog/posts/a.md": post + block("spec: and"), "docs/blog/index.md": "# Blog"}
+    built = contents(build(course(tmp_path, files, "blog, derive")))
+    assert b"<math" in built["blog/index.html"]
+    pages = "".join(data.decode() for name, data in built.items() if name.endswith(".html"))
+    assert "SECRET" not in pages
+    assert not SLOT.search(pages)
 
 
 def test_the_whole_lecture_follows_the_navigation(tmp_path, need):

@@ -35,6 +35,8 @@ _TAGS = {
 }
 # MathML never breaks a line, so inline maths with more symbols than this may have to scroll.
 _MOST_SYMBOLS_INLINE = 24
+# Marks that browsers set badly, by the class under which the style sheet mends them.
+_MENDED = re.compile(r"<mo(?=[^>]*>(?:(?P<prime>[′″‴])|(?P<vector>\u20d7)|(?P<line>\u0332))<)")
 
 
 def fragment(content: Content) -> str:
@@ -50,12 +52,14 @@ def standalone(doc: Document) -> str:
     def embedded(url: re.Match[str]) -> str:
         return f'url("{data_uri(locate(f"assets/{url[1]}", doc.templates))}")'
 
+    # A spec's figures stand in no block, so its whole handout counts as one.
+    is_spec = any(isinstance(node, blocks.Figure) for node in doc.content)
     writer = _HtmlWriter()
     styles = "\n".join(map(asset, ("handout.css", *STYLE_SHEETS)))
     template = environment(doc.templates).get_template("html/handout.html.jinja")
     return template.render(
         doc=doc,
-        body=writer.write(doc.content),
+        body=writer.write(document.Generated(doc.content) if is_spec else doc.content),
         notes=writer.notes,
         styles=re.sub(r'url\("(fonts/[^"]+)"\)', embedded, styles),
         scripts=[asset(name) for name in SCRIPTS],
@@ -71,6 +75,10 @@ def _tag(name: str, inner: str, attributes: dict[str, str | None] | None = None)
     given = (attributes or {}).items()
     written = "".join(f' {key}="{escape(value)}"' for key, value in given if value is not None)
     return f"<{name}{written}>" + ("" if name == "img" else f"{inner}</{name}>")
+
+
+def _with_class(mark: re.Match[str]) -> str:
+    return f'<mo class="{mark.lastgroup}"'
 
 
 class _HtmlWriter(Writer):
@@ -132,7 +140,7 @@ class _HtmlWriter(Writer):
         return _tag("div", self.write(node.content), {"class": "derive"})
 
     def math(self, node: blocks.Math) -> str:
-        markup = mathml.markup(node, terms=True)
+        markup = _MENDED.sub(_with_class, mathml.markup(node, terms=True))
         latex = strip_terms(node.latex)
         if node.display:
             scroller = _tag("span", markup, {"class": "derive-scroll"})
