@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 
     from derive.figures.drawing import Drawing
     from derive.model.spec import Spec
+    from derive.proof.backprop import Backprop as Step
     from derive.proof.budget import Progress
+    from derive.proof.forward import Forward as Passes
     from derive.proof.verify import Counterexample
     from derive.publish.document import Document
     from derive.publish.request import Request
@@ -202,17 +204,39 @@ class Solution(Result):
 
 @dataclass(frozen=True, repr=False)
 class Forward(Result):
-    _passes: Any
+    _passes: Passes
 
-    def json(self) -> Any:
+    @property
+    def outputs(self) -> list[list[float]]:
+        """The network's outputs for each input, as the nearest floats."""
+        return self._passes.outputs()
+
+    @property
+    def sympy(self) -> list[Eq]:
+        """Each unit's sum and activation, exactly, for one input after another."""
+        return self._passes.equations()
+
+    def json(self) -> list[dict[str, Any]]:
         return self._passes.json()
 
 
 @dataclass(frozen=True, repr=False)
 class Backprop(Result):
-    _step: Any
+    _step: Step
 
-    def json(self) -> Any:
+    @property
+    def loss(self) -> float | None:
+        """As the nearest float; None for a derivation in symbols."""
+        return self._step.float_loss()
+
+    @property
+    def sympy(self) -> list[Eq]:
+        """The formulas for one example: its forward pass, its loss, each δ and each gradient."""
+        from derive.symbolic.equations import gradient_equations
+
+        return gradient_equations(self._request.spec)
+
+    def json(self) -> dict[str, Any]:
         return self._step.json()
 
 
