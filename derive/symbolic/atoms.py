@@ -13,22 +13,27 @@ from sympy.core.expr import AtomicExpr
 
 from derive.model.numerals import Numeral
 
+Role = tuple[str, *tuple[int, ...]]
+"""Such as ("z", node) or ("weight", node, column)."""
+
 
 class Term(sympy.Symbol):
     """A symbol with the name that a spec gives it, and the LaTeX that a notation gives it."""
 
-    __slots__ = ("id", "tex")
+    __slots__ = ("id", "role", "tex")
     tex: str
     id: str | None
     """The node or edge of the diagram that it stands for."""
+    role: Role
+    """What it is, and of which node, so that a worked example can put its number in."""
 
-    def __new__(cls, name: str, tex: str, term_id: str | None = None) -> Term:
+    def __new__(cls, name: str, tex: str, term_id: str | None = None, role: Role = ("",)) -> Term:
         term: Term = sympy.Symbol.__xnew__(cls, name)
-        term.tex, term.id = tex, term_id
+        term.tex, term.id, term.role = tex, term_id, role
         return term
 
-    def _hashable_content(self) -> tuple[str, ...]:
-        return (self.name, self.tex, self.id or "")
+    def _hashable_content(self) -> tuple[object, ...]:
+        return (self.name, self.tex, self.id or "", self.role)
 
 
 class Entry(sympy.Expr):
@@ -126,6 +131,18 @@ def replaced(expr: sympy.Expr, new: Callable[[sympy.Expr], sympy.Expr | None]) -
     if not expr.args:
         return expr
     return expr.func(*(replaced(part, new) for part in expr.args), evaluate=False)
+
+
+def in_order(expr: sympy.Expr) -> sympy.Expr:
+    """Put the terms of each sum that SymPy has derived as a person would: h − y, n − i + 1."""
+
+    def ordered(part: sympy.Expr) -> sympy.Expr | None:
+        if not part.is_Add:
+            return None
+        first, *rest = sorted(part.args, key=lambda t: (t.could_extract_minus_sign(), t.is_number))
+        return total(map(in_order, [first, *sorted(rest, key=lambda t: t.is_number)]))
+
+    return replaced(expr, ordered)
 
 
 def rational(value: Fraction) -> sympy.Rational:

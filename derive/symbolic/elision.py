@@ -22,7 +22,7 @@ def elided(items: Sequence[_T], most: int, *, full: bool = False) -> list[_T | N
 
 
 def weight_count(spec: Spec) -> int:
-    return sum(len(unit.sources) + (unit.bias is not None) for unit in spec.network.units)
+    return spec.network.weight_count
 
 
 def refuse_too_many(spec: Spec, copies: int = 1) -> None:

@@ -7,11 +7,14 @@ import sympy
 from derive.errors import SpecError, suggest
 from derive.model.spec import Spec
 from derive.symbolic import forms, general
-from derive.symbolic.elision import MOST_IN_FULL, refuse_too_many, weight_count
+from derive.symbolic.atoms import Chain
+from derive.symbolic.elision import MOST_IN_FULL, refuse_too_many
+from derive.symbolic.gradients import Gradients
 from derive.symbolic.lines import Statement
 from derive.symbolic.matrices import Matrices
 from derive.symbolic.plain import equation
 from derive.symbolic.selection import Selection
+from derive.symbolic.substitution import weighted_sum
 from derive.symbolic.symbols import Symbols
 
 
@@ -68,6 +71,26 @@ def equations(spec: Spec, form: str | None = None, *, full: bool = False) -> lis
         raise SpecError(f"there is no form `{form}`", hint=suggest(form, _FORMS))
     if full:
         refuse_too_many(spec)
-    matrices = Matrices(Symbols(spec), full=weight_count(spec) <= MOST_IN_FULL)
+    matrices = Matrices(Symbols(spec), full=spec.network.weight_count <= MOST_IN_FULL)
     chosen = [_FORMS[form]] if form else [_scalar, _vector]
     return [equation(each) for build in chosen for each in build(matrices) if each is not None]
+
+
+def gradient_equations(spec: Spec) -> list[sympy.Eq]:
+    """List one example's forward pass, loss, δs and gradients, each after those that it uses."""
+    symbols, network = Symbols(spec), spec.network
+    selection = Selection(network, full=network.weight_count <= MOST_IN_FULL)
+    gradients = Gradients(symbols, selection)
+    statements: list[Statement] = []
+    for layer in network.layers:
+        units = list(filter(None, selection.units(layer)))
+        statements += (
+            Chain(symbols.sum(unit.number), weighted_sum(symbols, unit, named=True))
+            for unit in units
+        )
+        statements += (Chain(symbols.value(u.number), forms.activated(symbols, u)) for u in units)
+    statements.append(gradients.loss.of_example())
+    for layer in reversed(network.layers):
+        statements += gradients.deltas(layer)
+    statements += (gradients.of_weight(*edge) for edge in selection.weights() if edge)
+    return [equation(each) for each in statements if each is not None]

@@ -44,7 +44,7 @@ class AnyLayer:
         return self.matrices.matrix("t", tex, self.size(depth), self._sources(depth))
 
     def own_weights(self) -> Array:
-        """Name the matrix that bears this layer's number: in the lecture, the one that leaves it."""
+        """Name the matrix that bears this layer's number: in the lecture, the one out of it."""
         return self.weights(self.number + 1 - self.notation.first_weights)
 
     def _sources(self, depth: Index) -> sympy.Expr:

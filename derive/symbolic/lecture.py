@@ -6,7 +6,7 @@ import sympy
 
 from derive.model.spec import Spec
 from derive.symbolic.arrays import Grid
-from derive.symbolic.atoms import Chain, product, quotient, replaced
+from derive.symbolic.atoms import Chain, in_order, product, quotient, replaced
 from derive.symbolic.elision import MOST_UNITS, elided
 from derive.symbolic.matrices import Matrices
 
@@ -26,19 +26,13 @@ def products(spec: Spec) -> Products:
     by_first = sympy.Sum(sympy.summation(1, (j, i, n)), (i, 1, n))
     count = by_first.doit()
     above, below = sympy.fraction(sympy.factor(count))
-    closed = quotient(product(*map(_in_order, above.args)), below)
+    closed = quotient(product(*map(in_order, above.args)), below)
     size = sympy.Integer(len(spec.network.inputs))
     return Products(
-        Chain(pairs, by_first.func(_in_order(by_first.function), *by_first.limits), closed),
+        Chain(pairs, by_first.func(in_order(by_first.function), *by_first.limits), closed),
         quotient(*sympy.fraction(sympy.LT(count, n))),
         Chain(replaced(closed, {n: size}.get), count.subs(n, size)),
     )
-
-
-def _in_order(expr: sympy.Expr) -> sympy.Expr:
-    """Put a sum's terms as a person would: n + 1, and n − i + 1."""
-    terms = sorted(sympy.Add.make_args(expr), key=lambda t: (t.is_number, t.is_Mul))
-    return sympy.Add(*terms, evaluate=False)
 
 
 def one_hot(matrices: Matrices) -> list[Grid | None]:

@@ -42,9 +42,14 @@ def aligned(*statements: Statement, terms: bool = False) -> str:
 
 def displays(statements: Iterable[Statement], *, terms: bool = True) -> list[str]:
     """Set statements out as `aligned` does, in as many formulas as it takes to fit a slide."""
+    return _grouped(_set_out([part for each in statements for part in _tiled(each)], terms))
+
+
+def _grouped(paragraphs: Iterable[list[_Line]]) -> list[str]:
+    """Join lines into formulas, and keep together those of one paragraph if they fit."""
     groups: list[list[_Line]] = []
     room = 0.0
-    for lines in _set_out([part for each in statements for part in _tiled(each)], terms):
+    for lines in paragraphs:
         heights = [height(line.left + line.right) for line in lines]
         if room < sum(heights) <= HEIGHT:
             room = 0.0
@@ -62,8 +67,12 @@ def side_by_side(*statements: Chain) -> list[str]:
     return listed(statements) if all(map(_is_short, statements)) else displays(statements)
 
 
-def listed(items: Iterable[sympy.Basic | None]) -> list[str]:
-    """Set items in a list with commas, as a formula for each line. None is printed as dots."""
+def listed(*lists: Iterable[sympy.Basic | None]) -> list[str]:
+    """Set short items with commas between them, each list from a new line. None is dots."""
+    return _grouped([_Line("", line, True) for line in _run_on(items)] for items in lists)
+
+
+def _run_on(items: Iterable[sympy.Basic | None]) -> list[str]:
     lines: list[str] = []
     for item in items:
         tex = r"\cdots" if item is None else latex(item, terms=True)
@@ -99,7 +108,7 @@ def _tiled(statement: Statement) -> Iterable[Statement]:
 
 def _joined(lines: list[_Line]) -> str:
     if len(lines) == 1 and lines[0].starts_statement:
-        return f"{lines[0].left} {lines[0].right}"
+        return f"{lines[0].left} {lines[0].right}".lstrip()
     body = " \\\\\n".join(f"{line.left} &{line.right}".strip() for line in lines)
     return f"\\begin{{aligned}}\n{body}\n\\end{{aligned}}"
 

@@ -209,6 +209,9 @@ class Printer(LatexPrinter):
             return rf"\begin{{bmatrix}} 1 \\ {unbroken(column)} \end{{bmatrix}}"
         return rf"{column}, \quad {bias_unit} = 1"
 
+    def _print_DiagMatrix(self, expr: sympy.DiagMatrix) -> str:
+        return rf"\operatorname{{diag}}{_bracketed(self._print(expr.args[0]))}"
+
     def _print_Transpose(self, expr: sympy.Transpose) -> str:
         tex = self._print(expr.arg)
         if isinstance(expr.arg, Array) and _ENDS_IN_LAYER.fullmatch(tex):

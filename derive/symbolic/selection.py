@@ -1,10 +1,12 @@
 """The units and weights to print: those that `only` names, or all but the middle of wide layers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from derive.model.network import Layer, Network, Unit
 from derive.symbolic.elision import MOST_UNITS, elided
-from derive.symbolic.substitution import columns_of
+
+Edge = tuple[Unit, int]
+"""A unit, and a column of its layer's matrix."""
 
 _MOST_WEIGHTS = 60
 """Of one layer, when each takes a line."""
@@ -16,6 +18,11 @@ class Selection:
     only: tuple[str, ...] = ()
     """Ids of units and of weights. A weight stands for its unit, and a unit for its weights."""
     full: bool = False
+
+    def without_weights(self) -> "Selection":
+        """Keep just the units that `only` names. With none left, nothing is selected."""
+        units = tuple(name for name in self.only if name.startswith("a"))
+        return replace(self, only=units or ("nothing",) * bool(self.only))
 
     def layers(self) -> list[Layer]:
         return [layer for layer in self.network.layers if self.units(layer)]
@@ -31,16 +38,18 @@ class Selection:
         row = self.network.layer_of(unit.number).entry_id(unit, 0).removesuffix("0")
         return [int(name.removeprefix(row)) for name in self.only if name.startswith(row)]
 
-    def weights(self, layer: Layer) -> list[tuple[Unit, int] | None]:
-        """List a layer's weights by unit and column, with None for those that are elided."""
+    def rows(self, layer: Layer) -> list[list[Edge | None]]:
+        """List a layer's weights unit by unit, with None for those that are elided."""
         units = self.units(layer)
-        full = self.full or len(units) * (len(layer.columns) + 1) <= _MOST_WEIGHTS
-        listed: list[tuple[Unit, int] | None] = []
-        for unit in units if self.only else elided(layer.units, 3, full=full and None not in units):
-            if unit is None:
-                listed.append(None)
-                continue
-            columns = [0] * (unit.bias is not None) + list(columns_of(layer, unit))
-            shown = self.named_columns(unit) or elided(columns, 4, full=full)
-            listed += [None if column is None else (unit, column) for column in shown]
-        return listed
+        is_few = None not in units and len(units) * (len(layer.columns) + 1) <= _MOST_WEIGHTS
+        full = self.full or is_few
+
+        def row(unit: Unit) -> list[Edge | None]:
+            columns = self.named_columns(unit) or elided(layer.weight_columns(unit), 4, full=full)
+            return [None if column is None else (unit, column) for column in columns]
+
+        shown = units if self.only else elided(layer.units, 3, full=full)
+        return [row(unit) if unit else [None] for unit in shown]
+
+    def weights(self) -> list[Edge | None]:
+        return [edge for layer in self.layers() for row in self.rows(layer) for edge in row]

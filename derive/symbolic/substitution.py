@@ -33,10 +33,7 @@ def elided_terms(
 
 def columns_of(layer: Layer, unit: Unit) -> Sequence[int]:
     """List the columns of a layer's matrix in which a unit has an edge, from 1."""
-    if len(unit.sources) == len(layer.columns):
-        return range(1, len(layer.columns) + 1)
-    sources = set(unit.sources)
-    return [column for column, node in enumerate(layer.columns, 1) if node in sources]
+    return layer.weight_columns(unit)[unit.bias is not None :]
 
 
 def weighted_sum(

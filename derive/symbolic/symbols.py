@@ -53,7 +53,7 @@ class Symbols:
         """Name an input, or a unit's activation."""
         at = self.network.nodes[node]
         tex = name_latex(at.given_name) if at.given_name else self._value(at.depth, at.index)
-        return Term(at.name, tex, at.id)
+        return Term(at.name, tex, at.id, ("value", node))
 
     def sum(self, node: int) -> Term:
         return self.of_unit("z", self.notation.sum, node)
@@ -65,19 +65,20 @@ class Symbols:
             tex = scripted(letter, name_latex(at.given_name))
         else:
             tex = scripted(letter, at.index, self.layer_mark(at.depth))
-        return Term(f"{name}{at.depth + 1}_{at.index}", tex)
+        return Term(f"{name}{at.depth + 1}_{at.index}", tex, role=(name, node))
 
     def bias_unit(self, depth: int) -> sympy.Expr:
         """Name the constant 1 of a layer. It is just 1 where the spec has a use for its name."""
         tex = self._value(depth, 0)
         if self.notation.bias or tex in self.taken:
             return sympy.S.One
-        return Term(node_id(depth, 0) if depth else "x0", tex, node_id(depth, 0))
+        return Term(node_id(depth, 0) if depth else "x0", tex, node_id(depth, 0), ("one",))
 
     def weight(self, unit: Unit, column: int) -> Term:
         """Name an entry of a layer's matrix. Column 0 is the bias."""
         name = weight_id(unit.depth, unit.index, column)
-        return Term(name, self.weight_latex(unit.depth, unit.index, column), name)
+        tex = self.weight_latex(unit.depth, unit.index, column)
+        return Term(name, tex, name, ("weight", unit.number, column))
 
     def weight_latex(self, depth: Index, row: Index, column: Index) -> str:
         mark = self.weights_mark(depth)

@@ -1,0 +1,131 @@
+"""A worked forward pass: one input unit by unit, or several at once as matrices."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import sympy
+
+from derive.model.network import Layer, Unit
+from derive.model.numerals import Numeral
+from derive.proof.forward import Forward
+from derive.proof.forward import forward as passed
+from derive.proof.scalar import Pass
+from derive.publish.request import Request
+from derive.publish.sections.equations import Facts, activation
+from derive.publish.sections.figures import diagram_of
+from derive.publish.sections.substituted import Substitution, result
+from derive.symbolic import forms
+from derive.symbolic.arrays import Grid
+from derive.symbolic.atoms import Chain, Written
+from derive.symbolic.elision import MOST_UNITS, elided, refuse_too_many
+from derive.symbolic.lines import Statement, displays, listed
+from derive.symbolic.matrices import Matrices
+from derive.symbolic.printer import latex
+from derive.symbolic.selection import Selection
+from derive.symbolic.substitution import weighted_sum
+from derive.symbolic.symbols import Symbols
+
+_MOST_OUTPUTS = 16
+_MOST_ROWS = 32
+_MOST_INPUTS_IN_A_ROW = 3
+
+
+def forward(request: Request) -> Facts:
+    spec = request.spec
+    done, symbols = passed(spec), Symbols(spec)
+    selection = Selection(spec.network, request.only, request.full)
+    if request.full and not request.only:
+        refuse_too_many(spec)
+    facts = {**activation(request), "working": working(symbols, selection, done.passes)}
+    if done.passes[1:]:
+        rows = elided(list(enumerate(done.passes, 1)), _MOST_ROWS, full=request.full)
+        return facts | {"rows": [row and _row(symbols, done, *row) for row in rows]}
+    numbers = Substitution(symbols, done.passes[0])
+    outputs = elided(spec.network.outputs, _MOST_OUTPUTS, full=request.full)
+    values = {node.id: numbers.numeral(node.number) for node in spec.network.nodes}
+    return facts | {
+        "rows": [],
+        "figure": None if request.only else diagram_of(request, values),
+        "outputs": [] if request.only else listed(_stated(numbers, node) for node in outputs),
+        "outcome": _outcome(symbols, done, numbers.state),
+    }
+
+
+def working(symbols: Symbols, selection: Selection, states: Sequence[Pass]) -> Facts:
+    """Work some inputs through the layers."""
+    each = [Substitution(symbols, state) for state in states]
+    matrices = Matrices(symbols, selection.full, len(each))
+    inputs = elided(range(len(symbols.network.inputs)), MOST_UNITS, full=selection.full)
+
+    def steps(layer: Layer) -> Iterator[Statement]:
+        return _batch(matrices, each, layer) if each[1:] else _single(each[0], selection, layer)
+
+    return {
+        "examples": len(each),
+        "in_rows": matrices.in_rows,
+        "inputs": listed(_stated(each[0], node) for node in inputs),
+        "is_padded": any(map(matrices.carries_bias, symbols.network.layers)),
+        "is_spread": any(matrices.biases(layer) is not None for layer in symbols.network.layers),
+        "layers": [
+            {"number": symbols.layer_number(layer.depth), "formulas": displays(steps(layer))}
+            for layer in selection.layers()
+        ],
+    }
+
+
+def _stated(numbers: Substitution, node: int | None) -> Chain | None:
+    if node is None:
+        return None
+    return Chain(numbers.symbols.output(node), Written(numbers.numeral(node)))
+
+
+def _single(numbers: Substitution, selection: Selection, layer: Layer) -> Iterator[Statement]:
+    symbols, state = numbers.symbols, numbers.state
+
+    def summed(unit: Unit) -> Chain:
+        z = weighted_sum(symbols, unit, named=True, full=selection.full)
+        return numbers.worked(symbols.sum(unit.number), z, value=state.sums[unit.number])
+
+    def activated(unit: Unit) -> Chain:
+        name, formula = symbols.value(unit.number), forms.activated(symbols, unit)
+        return numbers.worked(name, formula, value=state.values[unit.number])
+
+    for step in (summed, activated):
+        yield from (unit and step(unit) for unit in selection.units(layer))
+
+
+def _batch(matrices: Matrices, each: Sequence[Substitution], layer: Layer) -> Iterator[Statement]:
+    def value(node: int, example: int) -> Written:
+        return Written(each[example].numeral(node))
+
+    def z(node: int, example: int) -> Written:
+        return result(matrices.symbols, each[example].state.sums[node])
+
+    one = sympy.S.One if matrices.carries_bias(layer) else None
+    operand = matrices.node_grid(layer.columns, value, one)
+    yield from forms.multiplied(matrices, layer, operand, layer_grid(matrices, layer, z))
+    values = layer_grid(matrices, layer, value)
+    yield Chain(matrices.values(layer.depth), matrices.activated(layer), values)
+
+
+def layer_grid(matrices: Matrices, layer: Layer, entry: Callable[[int, int], sympy.Expr]) -> Grid:
+    return matrices.node_grid([unit.number for unit in layer.units], entry)
+
+
+def _outcome(symbols: Symbols, done: Forward, state: Pass) -> Facts:
+    """Say which outputs are the largest, and how large."""
+    outputs, largest = symbols.network.outputs, done.largest(state)
+    nodes = [symbols.network.nodes[node] for node in largest]
+    return {
+        "has_classes": len(outputs) > 1,
+        "classes": [node.given_name or outputs.index(node.number) + 1 for node in nodes],
+        "largest": latex(_stated(Substitution(symbols, state), largest[0])),
+    }
+
+
+def _row(symbols: Symbols, done: Forward, number: int, state: Pass) -> Facts:
+    numbers, count = Substitution(symbols, state), len(symbols.network.inputs)
+    inputs: list[Numeral] = [
+        numbers.numeral(n) for n in range(count * (count <= _MOST_INPUTS_IN_A_ROW))
+    ]
+    is_exact = all(each.exact for each in inputs)
+    return {"number": number, "inputs": inputs * is_exact, **_outcome(symbols, done, state)}

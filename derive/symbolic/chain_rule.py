@@ -1,0 +1,86 @@
+"""One gradient with its chain rule written out, from the loss back to the weight."""
+
+from collections.abc import Iterator
+
+import sympy
+
+from derive.model.network import Unit
+from derive.symbolic.atoms import Chain, Term, product, replaced, total
+from derive.symbolic.gradients import Gradients
+from derive.symbolic.lines import Statement
+from derive.symbolic.losses import partial
+from derive.symbolic.selection import Edge
+from derive.symbolic.substitution import elided_terms
+
+_MOST_PATHS = 8
+"""With more ways from a unit to the outputs, the rule stops at the δs of the next units."""
+
+
+class ChainRule:
+    def __init__(self, gradients: Gradients, unit: Unit, column: int) -> None:
+        self._gradients, self._symbols = gradients, gradients.symbols
+        self._formulas: dict[Term, sympy.Expr] = {}
+        self._by_value: dict[sympy.Expr, sympy.Expr | None] = {}
+        self.rests_on: list[Unit] = []
+        """The units whose δ it leaves to be worked out apart."""
+        self.passes_through: list[Unit] = []
+        """The units whose slopes are factors in it."""
+        self.edge = (unit, column)
+        weight = self._symbols.weight(unit, column)
+        last = self._link(self._symbols.sum(unit.number), weight, gradients.by_weight(unit, column))
+        depth = len(gradients.network.layers) if self._has_few_paths(unit) else 1
+        self.name = partial(gradients.loss.own, weight)
+        self.links = product(*self._by_sum(unit, depth), last)
+        self.formula = replaced(self.links, self._formulas.get)
+
+    def in_symbols(self) -> Chain:
+        """Give the rule, each link's formula, and that again with every g′ in terms of a."""
+        steps = [self.links, self.formula, replaced(self.formula, self._by_value.get)]
+        return Chain(self.name, *dict.fromkeys(steps))
+
+    def deltas(self) -> Iterator[Statement]:
+        """Give the formulas of the δs that it rests on."""
+        for layer in reversed(self._gradients.network.layers):
+            if units := [unit for unit in self.rests_on if unit.depth == layer.depth]:
+                yield from self._gradients.deltas_of(layer, list(units))
+
+    def _has_few_paths(self, unit: Unit) -> bool:
+        ends, waiting = 0, [unit]
+        while waiting and ends + len(waiting) <= _MOST_PATHS:
+            fed = [each for each, _ in self._gradients.edges_from(waiting.pop().number)]
+            ends, waiting = ends + (not fed), waiting + fed
+        return not waiting
+
+    def _link(self, of: Term, by: Term, formula: sympy.Expr) -> Term:
+        name = partial(of, by)
+        self._formulas[name] = formula
+        return name
+
+    def _by_sum(self, unit: Unit, depth: int) -> list[sympy.Expr]:
+        """List the factors of ∂loss/∂z, going at most `depth` units further."""
+        gradients, node = self._gradients, unit.number
+        z, a = self._symbols.sum(node), self._symbols.value(node)
+        if depth == 0 or not gradients.network.layer_of(node).activation.elementwise:
+            self.rests_on += [unit] * (unit not in self.rests_on)
+            return [self._link(gradients.loss.own, z, gradients.delta(node))]
+
+        def onward(edge: Edge) -> sympy.Expr:
+            step = self._link(self._symbols.sum(edge[0].number), a, gradients.by_source(*edge))
+            return product(*self._by_sum(edge[0], depth - 1), step)
+
+        terms = elided_terms(gradients.edges_from(node), onward, full=gradients.selection.full)
+        if node in gradients.network.outputs:
+            own = gradients.loss.derivative(node)
+            # Beside other paths, ∂loss/∂a would read as their total.
+            terms.insert(0, own if terms else self._link(gradients.loss.own, a, own))
+        slope = gradients.slope(unit)
+        self.passes_through += [unit] * (unit not in self.passes_through)
+        self._by_value[slope] = gradients.slope_by_value(unit)
+        return [*sympy.Mul.make_args(total(terms)), self._link(a, z, slope)]
+
+
+def chain_rules(gradients: Gradients) -> list[ChainRule]:
+    """Write the rule out for each weight that `only` names."""
+    selection = gradients.selection
+    units = [unit for layer in selection.layers() for unit in selection.units(layer) if unit]
+    return [ChainRule(gradients, u, column) for u in units for column in selection.named_columns(u)]

@@ -1,0 +1,119 @@
+"""Backpropagation in symbols, unit by unit. SymPy differentiates one small step at a time."""
+
+from collections.abc import Iterator
+
+import sympy
+
+from derive.model.network import Layer, Unit
+from derive.symbolic import general
+from derive.symbolic.atoms import Chain, Term, difference, product, total
+from derive.symbolic.functions import SLOPES
+from derive.symbolic.lines import Statement
+from derive.symbolic.losses import Losses, partial
+from derive.symbolic.selection import Edge, Selection
+from derive.symbolic.substitution import edge, elided_terms
+from derive.symbolic.symbols import Symbols
+
+
+class Gradients:
+    def __init__(self, symbols: Symbols, selection: Selection) -> None:
+        self.symbols, self.selection, self.network = symbols, selection, symbols.network
+        self.loss = Losses(symbols)
+
+    def delta(self, node: int) -> Term:
+        return self.symbols.of_unit("delta", r"\delta", node)
+
+    def pull(self, node: int) -> Term:
+        return partial(self.loss.own, self.symbols.value(node), ("pull", node))
+
+    def edges_from(self, node: int) -> list[Edge]:
+        return [
+            (unit, layer.columns.index(node) + 1)
+            for layer in self.network.layers[self.network.nodes[node].depth :]
+            if node in layer.columns
+            for unit in layer.units
+            if len(unit.sources) == len(layer.columns) or node in unit.sources
+        ]
+
+    def by_source(self, unit: Unit, column: int) -> sympy.Expr:
+        """Derive ∂z/∂a along an edge."""
+        source = self.network.layer_of(unit.number).columns[column - 1]
+        return _derivative(edge(self.symbols, unit, column, named=True), self.symbols.value(source))
+
+    def by_weight(self, unit: Unit, column: int) -> sympy.Expr:
+        """Derive ∂z/∂Θ. A bias unit is 1."""
+        term = edge(self.symbols, unit, column, named=True)
+        return _derivative(term, self.symbols.weight(unit, column)) if column else sympy.S.One
+
+    def slope(self, unit: Unit) -> sympy.Expr:
+        """Derive ∂a/∂z, for an activation that acts on each unit alone."""
+        layer, z = self.network.layer_of(unit.number), self.symbols.sum(unit.number)
+        if layer.activation.name == "linear":
+            return sympy.S.One
+        return _derivative(self.symbols.activation(layer)(z), z)
+
+    def slope_by_value(self, unit: Unit) -> sympy.Expr | None:
+        """Write g′(z) in terms of a, where that is how it is worked out."""
+        name = self.network.layer_of(unit.number).activation.name
+        z, a = self.symbols.sum(unit.number), self.symbols.value(unit.number)
+        return SLOPES[name](z, a) if name in SLOPES and SLOPES[name](z, a).has(a) else None
+
+    def slopes(self) -> Iterator[Chain]:
+        """State g′ for each g."""
+        z = general.argument(self.symbols)
+        for layers in general.alike(self.network):
+            if (name := layers[0].activation.name) in SLOPES:
+                for g in general.functions(self.symbols, layers):
+                    yield Chain(_derivative(g, z), SLOPES[name](z, g))
+
+    def pulled(self, node: int) -> sympy.Expr:
+        """Give ∂loss/∂a: from the loss itself, and back along each edge that leaves the unit."""
+
+        def returned(along: Edge) -> sympy.Expr:
+            return product(self.by_source(*along), self.delta(along[0].number))
+
+        own = [self.loss.derivative(node)] if node in self.network.outputs else []
+        return total(
+            [*own, *elided_terms(self.edges_from(node), returned, full=self.selection.full)]
+        )
+
+    def shortcut(self, node: int) -> sympy.Expr | None:
+        return None if self.edges_from(node) else self.loss.shortcut(node)
+
+    def deltas(self, layer: Layer) -> list[Statement]:
+        return self.deltas_of(layer, self.selection.units(layer))
+
+    def deltas_of(self, layer: Layer, units: list[Unit | None]) -> list[Statement]:
+        if layer.activation.elementwise:
+            return [unit and self._elementwise(unit) for unit in units]
+        if self.shortcut(layer.units[0].number) is not None:
+            return [u and Chain(self.delta(u.number), self.shortcut(u.number)) for u in units]
+        peers = Selection(self.network, full=self.selection.full).units(layer)
+        pulls = [peer and Chain(self.pull(peer.number), self.pulled(peer.number)) for peer in peers]
+        return [*pulls, *(unit and self._softmax(layer, unit) for unit in units)]
+
+    def _elementwise(self, unit: Unit) -> Chain:
+        delta, pulled = self.delta(unit.number), self.pulled(unit.number)
+        if (shortcut := self.shortcut(unit.number)) is not None:
+            return Chain(delta, product(pulled, self.slope_by_value(unit)), shortcut)
+        return Chain(delta, scaled(pulled, self.slope(unit)))
+
+    def _softmax(self, layer: Layer, unit: Unit) -> Chain:
+        def weighted(peer: Unit) -> sympy.Expr:
+            return product(self.symbols.value(peer.number), self.pull(peer.number))
+
+        mean = total(elided_terms(layer.units, weighted, full=self.selection.full))
+        excess = difference(self.pull(unit.number), mean)
+        return Chain(self.delta(unit.number), product(self.symbols.value(unit.number), excess))
+
+    def of_weight(self, unit: Unit, column: int) -> Chain:
+        name = partial(self.loss.own, self.symbols.weight(unit, column))
+        return Chain(name, scaled(self.delta(unit.number), self.by_weight(unit, column)))
+
+
+def scaled(expr: sympy.Expr, factor: sympy.Expr) -> sympy.Expr:
+    return expr if factor == 1 or expr == 0 else product(expr, factor)
+
+
+def _derivative(expr: sympy.Expr, symbol: sympy.Symbol) -> sympy.Expr:
+    return expr.diff(symbol, simplify=False)

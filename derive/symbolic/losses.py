@@ -1,0 +1,141 @@
+"""The loss in symbols, and what SymPy derives from it for one output."""
+
+from fractions import Fraction
+from functools import cache
+
+import sympy
+
+from derive.model.training import Loss
+from derive.symbolic.atoms import (
+    Chain,
+    Term,
+    difference,
+    in_order,
+    product,
+    quotient,
+    replaced,
+    total,
+)
+from derive.symbolic.functions import SLOPES
+from derive.symbolic.substitution import elided_terms
+from derive.symbolic.symbols import Symbols, scripted
+
+_H, _Y, _ONE = sympy.Dummy("h"), sympy.Dummy("y"), sympy.S.One
+_SQUARE = sympy.Pow(difference(_H, _Y), 2, evaluate=False)
+_HIT = product(_Y, sympy.log(_H))
+_MISS = product(difference(_ONE, _Y), sympy.log(difference(_ONE, _H), evaluate=False))
+
+_LOSSES: dict[Loss, tuple[sympy.Rational, sympy.Expr]] = {
+    "half_squared": (sympy.S.Half, _SQUARE),
+    "squared": (_ONE, _SQUARE),
+    "logistic": (-_ONE, total([_HIT, _MISS])),
+    "cross_entropy": (-_ONE, _HIT),
+}
+"""Each one's factor, and what is summed over the outputs."""
+
+_MOST_OUTPUTS = 4
+
+
+@cache
+def _derivative(loss: Loss) -> sympy.Expr:
+    factor, term = _LOSSES[loss]
+    derivative = (factor * term.doit()).diff(_H)
+    return in_order(min(derivative, sympy.factor_terms(derivative), key=sympy.count_ops))
+
+
+@cache
+def _cancelled(loss: Loss, activation: str) -> sympy.Expr:
+    """Derive an output's δ where the slope of its activation cancels the loss's divisors."""
+    if activation == "sigmoid":
+        return in_order(sympy.factor(_derivative(loss) * SLOPES[activation](_H, _H).doit()))
+    # Softmax gives δ = h·ℓ′ − h·Σ h·ℓ′. Each h·ℓ′ is linear in its target, and those add up to 1.
+    weighted = _H * _derivative(loss)
+    return in_order(weighted - _H * weighted.subs(_Y, 1))
+
+
+def partial(of: Term, by: Term, role: tuple[str, int] | tuple[str] = ("",)) -> Term:
+    tex = rf"\frac{{\partial {of.tex}}}{{\partial {by.tex}}}"
+    return Term(f"d{of.name}_d{by.name}", tex, role=role)
+
+
+class Losses:
+    """The cost J of all the examples, and the loss of one, which is J too if there is no more."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self.symbols, training = symbols, symbols.spec.training
+        self.kind = training.loss
+        self.is_whole = len(training.data) <= 1 and not training.regularisation
+        self.cost = Term("J", symbols.free(symbols.notation.cost))
+        self.own = self.cost if self.is_whole else Term("loss", r"\ell")
+        self.of_first = Term("loss", r"\ell_{1}")
+        self.examples, self.squares = (Term(name, symbols.free(name)) for name in "mR")
+        self.strength = Term("lambda", symbols.free(r"\lambda"))
+        self.rate = Term("rate", symbols.free(symbols.notation.rate))
+        self.targets_add_up = all(sum(example.y) == 1 for example in training.data)
+        taken = {name.partition("_")[0] for name in symbols.taken}
+        letters = (symbols.notation.target, "t", "d", r"\tau")
+        self.target_letter = next((each for each in letters if each not in taken), r"\mathbf{t}")
+
+    def target(self, node: int) -> Term:
+        outputs = self.symbols.network.outputs
+        index = outputs.index(node) + 1 if outputs[1:] else ""
+        return Term(f"target{index}", scripted(self.target_letter, index), role=("target", node))
+
+    def _at(self, node: int, expr: sympy.Expr) -> sympy.Expr:
+        return replaced(expr, {_H: self.symbols.value(node), _Y: self.target(node)}.get)
+
+    def of_example(self) -> Chain | None:
+        """State one example's loss, if the spec names one."""
+        if self.kind is None:
+            return None
+        factor, term = _LOSSES[self.kind]
+        outputs = self.symbols.network.outputs
+        summed = total(elided_terms(outputs, lambda node: self._at(node, term), most=_MOST_OUTPUTS))
+        return Chain(self.own, summed if factor == 1 else product(factor, summed))
+
+    def derivative(self, node: int) -> sympy.Expr:
+        """Give ∂loss/∂h for an output."""
+        if self.kind is None:
+            return partial(self.own, self.symbols.output(node))
+        return self._at(node, _derivative(self.kind))
+
+    def shortcut(self, node: int) -> sympy.Expr | None:
+        """Give the δ of an output that feeds nothing, if it cancels down to the like of h − y."""
+        network = self.symbols.network
+        layer = network.layer_of(node)
+        pair = (self.kind, layer.activation.name)
+        if pair == ("cross_entropy", "softmax"):
+            is_all = set(network.outputs) == {unit.number for unit in layer.units}
+            cancels = is_all and self.targets_add_up and layer is network.layers[-1]
+        else:
+            cancels = pair in (("logistic", "sigmoid"), ("cross_entropy", "sigmoid"))
+        return self._at(node, _cancelled(*pair)) if cancels and node in network.outputs else None
+
+    def averaged(self, term: sympy.Expr, penalty: sympy.Expr | None) -> sympy.Expr:
+        """Give the mean of a term over the examples, plus a penalty if the spec regularises."""
+        summed = sympy.Sum(term, (Term("e", "e"), 1, self.examples))
+        mean = product(quotient(_ONE, self.examples), summed)
+        return total([mean, penalty]) if self.symbols.spec.training.regularisation else mean
+
+    def of_all(self) -> Chain:
+        share = quotient(self.strength, product(sympy.Integer(2), self.examples))
+        return Chain(
+            self.cost, self.averaged(Term("loss", r"\ell_{e}"), product(share, self.squares))
+        )
+
+    def gradient_of_all(self) -> Chain:
+        weight = self._any_weight()
+        each = partial(Term("loss", r"\ell_{e}"), weight)
+        penalty = product(quotient(self.strength, self.examples), weight)
+        return Chain(partial(self.cost, weight), self.averaged(each, penalty))
+
+    def step(self) -> Chain:
+        weight = self._any_weight()
+        new = Term("new", scripted(weight.tex, r"\text{new}"))
+        return Chain(new, difference(weight, product(self.rate, partial(self.cost, weight))))
+
+    def setting(self, name: Term, value: Fraction) -> Chain:
+        return Chain(name, self.symbols.written(value))
+
+    def _any_weight(self) -> Term:
+        return Term("t", self.symbols.free(self.symbols.notation.weights))

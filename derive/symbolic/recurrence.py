@@ -1,0 +1,123 @@
+"""Backpropagation in matrix form, with each transpose where the notation needs it."""
+
+from collections.abc import Iterator
+
+import sympy
+
+from derive.model.network import Layer
+from derive.symbolic.arrays import Array, Mapped
+from derive.symbolic.atoms import Chain
+from derive.symbolic.gradients import Gradients
+from derive.symbolic.losses import partial
+from derive.symbolic.matrices import Matrices
+from derive.symbolic.symbols import scripted
+
+
+class Recurrence:
+    def __init__(self, gradients: Gradients) -> None:
+        self.gradients, self.symbols = gradients, gradients.symbols
+        self.matrices, self.network = Matrices(self.symbols), gradients.network
+
+    def delta(self, layer: Layer) -> Array:
+        return self.matrices.vector("delta", r"\delta", layer.depth, len(layer.units))
+
+    def fed_by(self, layer: Layer) -> list[Layer]:
+        nodes = {unit.number for unit in layer.units}
+        return [later for later in self.network.layers if not nodes.isdisjoint(later.columns)]
+
+    def block(self, source: Layer, target: Layer) -> Array:
+        """Name the weights from one layer into another, without biases or other layers' edges."""
+        whole, letter = self.matrices.weights(target), self.symbols.notation.weights
+        if self.network.skips(target):
+            ends = (self.symbols.layer_number(layer.depth) for layer in (source, target))
+            tex = scripted(letter, above=r" \to ".join(map(str, ends)).join("()"))
+        elif self.matrices.carries_bias(target):
+            tex = scripted(rf"\bar{{{letter}}}", above=self.symbols.weights_mark(target.depth))
+        else:
+            return whole
+        name = f"{whole.term.name}_from_{source.depth + 1}"
+        return self.matrices.matrix(name, tex, len(target.units), len(source.units))
+
+    def has_outputs(self, layer: Layer) -> bool:
+        return any(unit.number in self.network.outputs for unit in layer.units)
+
+    def direct(self, layer: Layer) -> Array | None:
+        """Name the loss's own derivatives by a layer's values, unless they are just h − y."""
+        is_squared = self.gradients.loss.kind in ("squared", "half_squared")
+        is_plain = self._is_the_output(layer) and (is_squared or self._cancels(layer))
+        if is_plain or not self.has_outputs(layer):
+            return None
+        values = self.matrices.values(layer.depth).term
+        tex = rf"\nabla_{{{values.tex}}} {self.gradients.loss.own.tex}"
+        return Array(f"direct{layer.depth + 1}", tex, self.delta(layer).shape)
+
+    def _is_the_output(self, layer: Layer) -> bool:
+        nodes = tuple(unit.number for unit in layer.units)
+        return layer is self.network.layers[-1] and self.network.outputs == nodes
+
+    def _cancels(self, layer: Layer) -> bool:
+        loss, node = self.gradients.loss, layer.units[0].number
+        error = self.symbols.value(node) - loss.target(node)
+        return (shortcut := loss.shortcut(node)) is not None and shortcut.doit() == error
+
+    def _error(self, layer: Layer) -> sympy.MatrixExpr:
+        targets = self.matrices.vector(
+            "target", self.gradients.loss.target_letter, None, len(layer.units)
+        )
+        return sympy.MatAdd(self.matrices.values(layer.depth), sympy.MatMul(-1, targets))
+
+    def _pulled(self, layer: Layer) -> sympy.MatrixExpr:
+        terms = [self._returned(layer, later) for later in self.fed_by(layer)]
+        if (direct := self.direct(layer)) is not None:
+            terms.insert(0, direct)
+        elif self.has_outputs(layer):
+            is_halved = self.gradients.loss.kind == "half_squared"
+            terms.append(self._error(layer) if is_halved else sympy.MatMul(2, self._error(layer)))
+        if not terms:
+            return Array("zero", "0", self.delta(layer).shape)
+        return sympy.MatAdd(*terms) if terms[1:] else terms[0]
+
+    def _returned(self, layer: Layer, later: Layer) -> sympy.MatrixExpr:
+        block, delta = self.block(layer, later), self.delta(later)
+        if self.matrices.in_rows:
+            return sympy.MatMul(delta, sympy.Transpose(block))
+        is_turned = self.symbols.notation.stores_columns
+        return sympy.MatMul(block if is_turned else sympy.Transpose(block), delta)
+
+    def of_layer(self, layer: Layer) -> Chain:
+        delta = self.delta(layer)
+        if self._is_the_output(layer) and self._cancels(layer):
+            return Chain(delta, self._error(layer))
+        pulled = self._pulled(layer)
+        if not layer.activation.elementwise:
+            return Chain(delta, self._through_softmax(layer, pulled))
+        if (slope := self.gradients.slope(layer.units[0])) == 1:
+            return Chain(delta, pulled)
+        slopes = Mapped(type(slope), self.matrices.sums(layer))
+        return Chain(delta, sympy.HadamardProduct(pulled, slopes))
+
+    def _through_softmax(self, layer: Layer, pulled: sympy.MatrixExpr) -> sympy.MatrixExpr:
+        """Multiply by softmax's Jacobian, diag(a) − aaᵀ, which is its own transpose."""
+        is_extended = self.matrices.has_bias_unit(layer.depth)
+        a = self.matrices.activated(layer) if is_extended else self.matrices.values(layer.depth)
+        order = -1 if self.matrices.in_rows else 1
+        outer = sympy.MatMul(-1, *[a, sympy.Transpose(a)][::order])
+        return sympy.MatMul(*[sympy.MatAdd(sympy.DiagMatrix(a), outer), pulled][::order])
+
+    def of_weights(self, layer: Layer) -> Iterator[Chain]:
+        delta, operand = self.delta(layer), self.matrices.operand(layer)
+        if self.matrices.in_rows:
+            outer = sympy.MatMul(sympy.Transpose(operand), delta)
+        elif self.symbols.notation.stores_columns:
+            outer = sympy.MatMul(operand, sympy.Transpose(delta))
+        else:
+            outer = sympy.MatMul(delta, sympy.Transpose(operand))
+        if self.matrices.is_stacked(layer):
+            yield Chain(operand, self.matrices.operand_grid(layer))
+        yield Chain(self._by(self.matrices.weights(layer)), outer)
+        if (biases := self.matrices.biases(layer)) is not None:
+            yield Chain(self._by(biases), delta)
+
+    def _by(self, array: Array) -> Array:
+        name = partial(self.gradients.loss.own, array.term)
+        return Array(name.name, name.tex, array.shape)
