@@ -20,6 +20,9 @@ plugins:
   - derive:
       pdf: lecture
 
+markdown_extensions: [smarty]
+extra_css: [manual/tables.css]
+
 validation:
   anchors: warn
   omitted_files: warn

@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, tostring
 from derive.errors import Place, SpecError
 from derive.publish import document as doc
 from derive.publish import elements
-from derive.publish.blocks import Code, Math, Table, TableRow
+from derive.publish.blocks import Code, Math, Table, TableRow, WritingSpace
 from derive.publish.document import Content, Node, flattened, is_block
 from derive.publish.elements import classes, with_class
 from derive.publish.slots import SLOT, unmasked, unpacked
@@ -193,6 +193,7 @@ class Reader:
 _Read = Callable[[Reader, Element], Content]
 _BY_CLASS: Mapping[str, _Read] = {
     "admonition": Reader._admonition,
+    "derive-room": lambda *_: WritingSpace(lines=5),
     "footnote-ref": Reader._footnote,
     "highlight": Reader._code,
     "tabbed-set": Reader._tabs,

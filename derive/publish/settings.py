@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from string import Template
 from typing import Any, get_args
 
 from derive.errors import Place, SpecError
@@ -94,11 +95,17 @@ def settings_for(path: Path) -> Settings:
 
 
 def _config(config_file: Path) -> dict[str, Any]:
-    from mkdocs.config.defaults import MkDocsConfig
     from mkdocs.exceptions import ConfigurationError
     from mkdocs.utils.yaml import get_yaml_loader, yaml_load
 
-    loader = get_yaml_loader(config=MkDocsConfig(str(config_file)))
+    def relative(loader: Any, node: Any) -> str:
+        folder = config_file.parent
+        return Template(node.value or "$docs_dir").safe_substitute(
+            config_dir=folder, docs_dir=folder / "docs"
+        )
+
+    loader = get_yaml_loader()
+    loader.add_constructor("!relative", relative)
     try:
         with config_file.open("rb") as file:
             config = yaml_load(file, loader)

@@ -16,6 +16,8 @@ _DERIVE = re.compile(r"[ {.]*derive(?![\w#.+-])", re.IGNORECASE)
 _SOLUTION = re.compile(
     _LEAD + r"(?P<mark>!!!|\?\?\?\+?) *(?:[\w-]+ +)*?solutions?(?![\w-])", re.IGNORECASE
 )
+_ROOM = '<span class="derive-room"></span>'
+"""Stands where a solution was: paper leaves room to write there."""
 _FOOTNOTE = re.compile(r"(?m)^ {0,3}(\[\^[^\]]+\]):.*(?:\n(?!\[\^) *\S.*|\n+ {4}.*)*")
 
 
@@ -54,12 +56,13 @@ def scan(text: str, file: str, first_line: int, answers: Answers) -> Source:
             stretch = [fence["lead"] + slot(len(fences))]
             fences.append(_block(lines[start:end], fence, place, start < solution_end))
         elif solution := _SOLUTION.match(line):
+            is_outermost = start >= solution_end
             solution_end = max(solution_end, _solution_end(lines, start, solution, place))
             if answers == "folded":
                 stretch = [solution["lead"] + "???" + line[solution.end("mark") :]]
+            elif answers == "hidden" and is_outermost:
+                kept += [_margin(solution), solution["lead"] + _ROOM, _margin(solution)]
         (withheld if start < solution_end and answers == "hidden" else kept).extend(stretch)
-        if end == solution_end and answers == "hidden":
-            kept.append("")
     markdown, taken = _without_footnotes_of("\n".join(withheld), "\n".join(kept))
     return Source(markdown, tuple(fences), taken)
 

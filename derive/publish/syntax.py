@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
+from importlib import import_module
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -14,9 +15,14 @@ from markdown.util import AtomicString
 from derive.publish.blocks import Math
 from derive.publish.slots import SLOT, masked, packed
 
-_SECTION_EXTENSIONS = ("admonition", "def_list", "tables", "pymdownx.details")
-_BUILT_IN = ("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "tables", "toc")
-PAGE_EXTENSIONS = (*_BUILT_IN, "pymdownx.details", "pymdownx.superfences", "pymdownx.tabbed")
+PAGE_EXTENSIONS = (
+    *("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "tables", "toc"),
+    *("pymdownx.details", "pymdownx.superfences", "pymdownx.tabbed"),
+)
+_SECTION_MODULES = (
+    *(f"markdown.extensions.{name}" for name in ("admonition", "def_list", "tables")),
+    "pymdownx.details",
+)
 _FOR_THE_READER = {
     "pymdownx.highlight": {"use_pygments": True, "pygments_lang_class": True},
     "pymdownx.tabbed": {"alternate_style": True},
@@ -67,7 +73,9 @@ class Maths(Extension):
 
 @cache
 def section_parser() -> Markdown:
-    return _parser({name: {} for name in _SECTION_EXTENSIONS}, Maths())
+    # Given names, Markdown would first search every installed package for them.
+    extensions = [import_module(name).makeExtension() for name in _SECTION_MODULES]
+    return Markdown(extensions=[*extensions, Maths()])
 
 
 def page_parser(site: Options, preview: Preview) -> Markdown:
@@ -75,16 +83,7 @@ def page_parser(site: Options, preview: Preview) -> Markdown:
     options = {name: site.get(name, {}) for name in (*PAGE_EXTENSIONS, *site)}
     for name, needed in _FOR_THE_READER.items():
         options[name] = {**options.get(name, {}), **needed}
-    return _parser(options, Maths(preview))
-
-
-def _parser(options: Options, maths: Maths) -> Markdown:
-    # By its full name, an extension is found without a slow search of the installed packages.
-    named = {
-        f"markdown.extensions.{name}" if name in _BUILT_IN else name: given
-        for name, given in options.items()
-    }
-    return Markdown(extensions=[*named, maths], extension_configs=named)
+    return Markdown(extensions=[*options, Maths(preview)], extension_configs=options)
 
 
 def _formula(match: re.Match[str]) -> Math:

@@ -58,6 +58,8 @@
   });
 
   function markScrolling(box) {
+    // On a phone, what is too wide is first set smaller.
+    if (box.scrollWidth > box.clientWidth + 1) box.classList.add("derive-wide");
     const hidden = box.scrollWidth - box.clientWidth;
     if (hidden > 1) box.tabIndex = 0;
     else box.removeAttribute("tabindex");
@@ -65,7 +67,8 @@
   }
 
   const widths = new ResizeObserver((entries) => {
-    for (const { target } of entries) markScrolling(target.closest(".derive-scroll"));
+    const boxes = new Set(entries.map(({ target }) => target.closest(".derive-scroll")));
+    requestAnimationFrame(() => boxes.forEach((box) => box && markScrolling(box)));
   });
 
   document.addEventListener(

@@ -23,7 +23,8 @@ OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clie
 OUT_OF_REACH = """() => [...document.querySelectorAll(".derive-display math > :first-child")]
     .filter((first) => first.checkVisibility())
     .filter((first) => {
-        const [own, box] = [first, first.closest(".derive-scroll")].map((e) => e.getBoundingClientRect());
+        const own = first.getBoundingClientRect();
+        const box = first.closest(".derive-scroll").getBoundingClientRect();
         return own.left < box.left - 1 || own.width > 5000;
     }).length"""
 
@@ -54,11 +55,14 @@ def visit(tab, path):
 
 def resize(tab, width):
     tab.set_viewport_size({"width": width, "height": 800})
-    tab.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    tab.evaluate("async () => { for (const _ of '123') await new Promise(requestAnimationFrame) }")
 
 
 def serious_violations(tab):
-    found = Axe().run(tab, context=".derive").response["violations"]
+    # Maths takes its colour from the text around it, and its many tokens would take minutes.
+    context = {"include": [".derive"], "exclude": [".derive math"]}
+    options = {"preload": False, "resultTypes": ["violations"]}
+    found = Axe().run(tab, context, options).response["violations"]
     serious = (fault for fault in found if fault["impact"] in ("serious", "critical"))
     return [(fault["id"], fault["nodes"][0]["html"][:200]) for fault in serious]
 

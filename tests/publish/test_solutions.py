@@ -4,6 +4,8 @@ import pytest
 from support.sites import block, contents, course, page
 
 from derive.errors import SpecError, VerdictError
+from derive.publish.blocks import WritingSpace
+from derive.publish.document import Paragraph
 from derive.publish.site import build
 from derive.publish.writers.text import terminal
 
@@ -40,6 +42,11 @@ def test_a_solution_is_only_in_the_key(tmp_path, solution):
 def test_a_solution_that_would_show_is_refused(tmp_path, text, message):
     with pytest.raises(SpecError, match=message):
         page(tmp_path, text)
+
+
+def test_paper_has_room_to_write_in_place_of_a_solution(tmp_path):
+    content = page(tmp_path, "Why?\n!!! solution\n    So.\nNext").content
+    assert content == (Paragraph(("Why?",)), WritingSpace(5), Paragraph(("Next",)))
 
 
 def test_a_claim_in_a_hidden_solution_is_still_checked(tmp_path):
