@@ -20,6 +20,7 @@ SECTIONS = {
     "activation": "equations:activation",
     "shapes": "equations:shapes",
     "quadratic": "lecture:quadratic",
+    "unit": "lecture:unit",
     "steps": "lecture:steps",
     "one_hot": "lecture:one_hot",
     "proof": "proof:proof",
