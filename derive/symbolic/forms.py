@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import sympy
 
 from derive.model.network import Layer, Unit
-from derive.model.notation import HYPOTHESIS
 from derive.symbolic.arrays import Array, Extended, Grid
 from derive.symbolic.atoms import Chain, Term, quotient, total
 from derive.symbolic.functions import exp, spellings
@@ -99,16 +98,22 @@ def layer_values(matrices: Matrices, layer: Layer, *, extend: bool = True) -> Ch
     return Chain(values, matrices.activated(layer))
 
 
-def lone_unit(matrices: Matrices) -> list[Chain]:
-    """Write a network of one unit as logistic regression is written, if the notation does."""
-    symbols = matrices.symbols
-    layer = symbols.network.layers[0]
-    is_lone = len(symbols.network.units) == 1 and layer.activation.elementwise
-    if not is_lone or symbols.notation.output != HYPOTHESIS:
-        return []
-    column = matrices.weight_grid(layer).turned()
+def is_lone(symbols: Symbols) -> bool:
+    return len(symbols.network.units) == 1 and symbols.network.layers[0].activation.elementwise
+
+
+def lone_unit(matrices: Matrices, *sums: sympy.Expr) -> list[Chain]:
+    """Write one unit as logistic regression is written: g of some `sums`, g(θᵀx), and then θ."""
+    symbols, layer = matrices.symbols, matrices.symbols.network.layers[0]
+    row = matrices.weight_grid(layer)
+    column = row if symbols.notation.stores_columns else row.turned()
     weights = Array("theta", symbols.free(symbols.lone_weights), column.shape)
-    z = Term("z", latex(matrices.affine(weights.T, matrices.values(0), matrices.biases(layer))))
+    stored = weights if symbols.notation.stores_columns else sympy.Transpose(weights)
+    affine = matrices.affine(stored, matrices.values(0), matrices.biases(layer))
+    z = total(Term("z", latex(part)) for part in (affine.args if affine.is_Add else [affine]))
+    applied = map(symbols.activation(layer), (*sums, z))
     written = spellings(layer.activation, layer.at_zero, z)[:1]
-    output = Term("h", str(symbols.output_latex))
-    return [Chain(output, symbols.activation(layer)(z), *written), Chain(weights, column)]
+    return [
+        Chain(symbols.output(layer.units[0].number), *applied, *written),
+        Chain(weights, column),
+    ]

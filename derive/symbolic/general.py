@@ -20,7 +20,7 @@ from derive.symbolic.atoms import (
 from derive.symbolic.functions import exp, spellings
 from derive.symbolic.matrices import Matrices
 from derive.symbolic.printer import latex
-from derive.symbolic.symbols import Index, Symbols, scripted
+from derive.symbolic.symbols import Index, Symbols, scripted, shifted
 
 UNIT, SOURCE = Term("i", "i"), Term("k", "k")
 
@@ -31,13 +31,13 @@ class AnyLayer:
     def __init__(self, symbols: Symbols) -> None:
         self.symbols, self.notation, self.matrices = symbols, symbols.notation, Matrices(symbols)
         self.number = Term(self.notation.layer, self.notation.layer)
-        self.depth = self.number - self.notation.input_layer
+        self.depth = shifted(self.number, -self.notation.input_layer)
         self.has_bias = any(layer.has_bias for layer in symbols.network.layers)
         self.carries_bias = self.has_bias and not self.notation.bias
 
     def size(self, depth: Index) -> Entry:
         number = self.symbols.layer_number(depth)
-        return Entry(Term("n", scripted(self.notation.size, number)), number)
+        return Entry(Term("n", scripted(self.notation.size, latex(number))), number)
 
     def weights(self, depth: Index) -> Array:
         tex = scripted(self.notation.weights, above=self.symbols.weights_mark(depth))
@@ -45,10 +45,10 @@ class AnyLayer:
 
     def own_weights(self) -> Array:
         """Name the matrix that bears this layer's number: in the lecture, the one out of it."""
-        return self.weights(self.number + 1 - self.notation.first_weights)
+        return self.weights(shifted(self.number, 1 - self.notation.first_weights))
 
     def _sources(self, depth: Index) -> sympy.Expr:
-        return total([self.size(depth - 1), *[sympy.S.One] * self.carries_bias])
+        return total([self.size(shifted(depth, -1)), *[sympy.S.One] * self.carries_bias])
 
     def weight(self, column: Index) -> Entry:
         """Name an entry in the row i of this layer's matrix."""
@@ -88,7 +88,7 @@ class AnyLayer:
         matrices, depth, size = self.matrices, self.depth, self.size(self.depth)
         z = matrices.vector("z", self.notation.sum, depth, size)
         a = matrices.vector("a", self.notation.unit, depth, size)
-        before = matrices.vector("a", self.notation.unit, depth - 1, self._sources(depth))
+        before = matrices.vector("a", self.notation.unit, shifted(depth, -1), self._sources(depth))
         biases = matrices.bias_vector("b", depth, size) if self.has_bias else None
         sums = matrices.affine(self.weights(depth), before, biases)
         return [Chain(z, sums), Chain(a, Mapped(self.function, z))]
@@ -96,9 +96,11 @@ class AnyLayer:
     def by_entries(self) -> list[Chain]:
         notation, depth = self.notation, self.depth
         z = self._entry("z", notation.sum, depth, UNIT)
-        factors = [self.weight(SOURCE), self._entry("a", notation.unit, depth - 1, SOURCE)]
+        factors = [self.weight(SOURCE), self._entry("a", notation.unit, shifted(depth, -1), SOURCE)]
         term = product(*factors[:: -1 if self.matrices.in_rows else 1])
-        weighted = sympy.Sum(term, (SOURCE, 0 if self.carries_bias else 1, self.size(depth - 1)))
+        weighted = sympy.Sum(
+            term, (SOURCE, 0 if self.carries_bias else 1, self.size(shifted(depth, -1)))
+        )
         biases = [self.weight(0)] * (self.has_bias and not self.carries_bias)
         a = self._entry("a", notation.unit, depth, UNIT)
         if self.function:

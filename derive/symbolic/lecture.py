@@ -1,14 +1,19 @@
-"""The lecture's own derivations: counting products, vectorising a layer, and one-hot vectors."""
+"""The lecture's own derivations: counting products, the logistic unit, and one-hot vectors."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import sympy
 
+from derive.model.polynomial import Polynomial, Weight
 from derive.model.spec import Spec
+from derive.symbolic import forms
 from derive.symbolic.arrays import Grid
-from derive.symbolic.atoms import Chain, in_order, product, quotient, replaced
+from derive.symbolic.atoms import Chain, in_order, product, quotient, replaced, total
 from derive.symbolic.elision import MOST_UNITS, elided
 from derive.symbolic.matrices import Matrices
+from derive.symbolic.substitution import weighted_sum
+from derive.symbolic.symbols import Symbols
 
 
 class Products(NamedTuple):
@@ -33,6 +38,26 @@ def products(spec: Spec) -> Products:
         quotient(*sympy.fraction(sympy.LT(count, n))),
         Chain(replaced(closed, {n: size}.get), count.subs(n, size)),
     )
+
+
+def logistic_unit(spec: Spec) -> list[Chain]:
+    """Give a lone unit term by term and as g(θᵀx), and then x and θ. Its weights are θ₀, θ₁, …"""
+    symbols, layer = Symbols(spec), spec.network.layers[0]
+    if not layer.has_weights:
+        letter = symbols.lone_weights.removeprefix("\\")
+
+        def named(weight_id: str, weight: Weight) -> Weight:
+            column = weight_id.rpartition("_")[2]
+            is_apart = column == "0" and symbols.notation.bias
+            return weight if is_apart else Polynomial.symbol(letter + column)
+
+        symbols = Symbols(replace(spec, network=spec.network.reweighted(named)))
+    matrices, unit = Matrices(symbols), symbols.network.units[0]
+    bias, *others = terms = sympy.Add.make_args(weighted_sum(symbols, unit))
+    if bias == symbols.entry(unit, 0) and (one := symbols.bias_unit(0)) != 1:
+        terms = (product(bias, one), *others)
+    output, weights = forms.lone_unit(matrices, total(terms))
+    return [output, Chain(matrices.values(0), matrices.operand_grid(layer)), weights]
 
 
 def one_hot(matrices: Matrices) -> list[Grid | None]:

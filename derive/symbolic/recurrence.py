@@ -74,7 +74,7 @@ class Recurrence:
             is_halved = self.gradients.loss.kind == "half_squared"
             terms.append(self._error(layer) if is_halved else sympy.MatMul(2, self._error(layer)))
         if not terms:
-            return Array("zero", "0", self.delta(layer).shape)
+            return Array(f"zero{layer.depth + 1}", "0", self.delta(layer).shape)
         return sympy.MatAdd(*terms) if terms[1:] else terms[0]
 
     def _returned(self, layer: Layer, later: Layer) -> sympy.MatrixExpr:

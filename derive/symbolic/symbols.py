@@ -16,6 +16,7 @@ from derive.model.spec import Spec
 from derive.model.weights import weight_id
 from derive.symbolic.atoms import Applied, Term, Written, named_function, product, rational, total
 from derive.symbolic.functions import formula
+from derive.symbolic.printer import latex
 
 DIGITS = 6
 """Significant digits of a rounded number, unless the spec says otherwise."""
@@ -34,6 +35,19 @@ def to_sympy(weight: Weight) -> sympy.Expr:
             for names, coefficient in terms_of(weight)
         )
     )
+
+
+def shifted(index: Index, by: int) -> Index:
+    """Add to an index. SymPy's own addition would first load its tensor package, which is slow."""
+    if isinstance(index, int):
+        return index + by
+    letter, *offsets = sympy.Add.make_args(index)
+    offset = by + sum(map(int, offsets))
+    return total([letter, sympy.Integer(offset)]) if offset else letter
+
+
+def _spelt(index: Index) -> str:
+    return str(index) if isinstance(index, int) else latex(index)
 
 
 def scripted(letter: str, below: object = "", above: str = "") -> str:
@@ -165,15 +179,15 @@ class Symbols:
         return len({(layer.activation, layer.at_zero) for layer in layers}) > 1
 
     def layer_number(self, depth: Index) -> Index:
-        return depth + self.notation.input_layer
+        return shifted(depth, self.notation.input_layer)
 
     def layer_mark(self, depth: Index) -> str:
         """Give the superscript of a layer's units."""
-        return str(self.layer_number(depth)).join(self.notation.brackets)
+        return _spelt(self.layer_number(depth)).join(self.notation.brackets)
 
     def weights_mark(self, depth: Index) -> str:
         """Give the superscript of the weights into a layer."""
-        return str(depth - 1 + self.notation.first_weights).join(self.notation.brackets)
+        return _spelt(shifted(depth, self.notation.first_weights - 1)).join(self.notation.brackets)
 
     @cached_property
     def taken(self) -> frozenset[str]:

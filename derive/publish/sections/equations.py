@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from derive.model.network import Layer
+from derive.model.notation import HYPOTHESIS
 from derive.publish.request import Request
 from derive.symbolic import forms
 from derive.symbolic import general as any_layer
@@ -61,6 +62,7 @@ def vector(request: Request) -> Facts:
 def _by_vectors(request: Request, *, with_weights: bool) -> Facts:
     matrices, selection = prepared(request)
     symbols, layers = matrices.symbols, selection.layers()
+    has_theta = forms.is_lone(symbols) and symbols.notation.output == HYPOTHESIS
     given = [layer for layer in layers if with_weights and layer.has_weights]
     return {
         "formulas": displays(each for layer in layers for each in forms.vector(matrices, layer)),
@@ -70,7 +72,7 @@ def _by_vectors(request: Request, *, with_weights: bool) -> Facts:
             for depth in (layer.depth - 1 for layer in layers)
             if matrices.has_bias_unit(depth)
         ],
-        "lone": displays(forms.lone_unit(matrices)),
+        "lone": displays(forms.lone_unit(matrices) if has_theta else []),
     }
 
 
@@ -115,6 +117,7 @@ def activation(request: Request) -> Facts:
     return {
         "activations": [
             {
+                "is_lone": sum(len(layer.units) for layer in layers) == 1,
                 "kind": layers[0].activation,
                 "layers": numbers(symbols, layers) if groups[1:] else [],
                 "formulas": displays([any_layer.activation(symbols, layers)]),

@@ -1,4 +1,4 @@
-"""The lecture's counts and walks: quadratic terms, forward propagation, one-hot vectors."""
+"""The lecture's own items: quadratic terms, one unit, forward propagation, one-hot vectors."""
 
 from derive.errors import SpecError
 from derive.publish.request import Request
@@ -24,6 +24,19 @@ def quadratic(request: Request) -> Facts:
     }
 
 
+def unit(request: Request) -> Facts:
+    symbols = Symbols(request.spec)
+    if not forms.is_lone(symbols):
+        cause, hint = "`unit` is for a network of one unit", "show `equations` for any other"
+        raise SpecError(cause, request.place or request.spec.origin, hint)
+    output, *vectors = lecture.logistic_unit(request.spec)
+    return {
+        "output": displays([output]),
+        "vectors": side_by_side(*vectors),
+        "ones": bias_units(symbols, symbols.network.layers),
+    }
+
+
 def steps(request: Request) -> Facts:
     matrices, selection = prepared(request)
     symbols, (first, *later) = matrices.symbols, request.spec.network.layers
@@ -32,7 +45,7 @@ def steps(request: Request) -> Facts:
         unit and Chain(symbols.sum(unit.number), weighted_sum(symbols, unit, full=request.full))
         for unit in units
     )
-    unit = next(filter(None, units), first.units[0])
+    sample = next(filter(None, units), first.units[0])
     z_grid = matrices.node_grid([u.number for u in first.units], lambda n, _: symbols.sum(n))
     renamed = AnyLayer(symbols).first_values()
     weights, biases = matrices.weights(first), matrices.biases(first)
@@ -40,7 +53,7 @@ def steps(request: Request) -> Facts:
         **general(request),
         "layer": symbols.layer_number(1),
         "sums": displays(sums),
-        "value": latex(Chain(symbols.value(unit.number), forms.activated(symbols, unit))),
+        "value": latex(Chain(symbols.value(sample.number), forms.activated(symbols, sample))),
         "vectors": side_by_side(
             Chain(matrices.values(0), matrices.operand_grid(first)), Chain(z, z_grid)
         ),
