@@ -25,7 +25,7 @@ _COLOUR = re.compile(r'style="color:#([0-9A-F]{6});"')
 _TEXT_WITH_MATHS = re.compile(r"\\text\{((?:[^{}$\\]|\\.)*)\$([^$]+)\$")
 _HTML_ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;)[A-Za-z]+;")
 _ROW_SPACING = re.compile(r"(?<=\\\\)\[ *-?[\d.]+ *[a-z]{2} *\]")
-_STAND_INS = {"split": "aligned", "smallmatrix": "matrix", "flalign": "align"}
+_STAND_INS = {"split": "aligned", "smallmatrix": "matrix", "flalign": "align", "eqnarray": "align"}
 _OPERATOR = re.compile(r"\\DeclareMathOperator\*?\{(\\[A-Za-z]+)\}\{([^{}]*)\}")
 _NUMBERED = re.compile(r"\\begin\{(?:equation|align|gather|multline)\*?\}")
 _NESTED = re.compile(r"\\begin\{.*\\end\{|\\substack\{.*\}", re.DOTALL)
@@ -33,6 +33,8 @@ _TAG = re.compile(r"\\tag\*?\{[^{}]*\}")
 _UNKNOWN_LABEL = re.compile(r'<a href="#([^"]*)">\(?\?\?')
 # math-core sets these three as a typesetter would, but in a name they are meant as typed.
 _AS_TYPED = str.maketrans("˜ˆ”", '~^"')
+# math-core leaves out the space after ln where a group follows, as a marked term is.
+_BEFORE_GROUP = re.compile(r"<mo>(?=&ApplyFunction;</mo>(?!(?:<mrow>)*<mo\b))")
 _FAULT = re.compile(r"(?:(input|macro)(\d+):)?\d+: (.*?)\.?", re.DOTALL)
 
 
@@ -59,8 +61,8 @@ def markup(math: Math, *, terms: bool = False) -> str:
         raise SpecError(
             _unreadable(math.latex, error), hint="check the symbols that `notation` gives"
         ) from None
-    if "<mtext>" in converted:
-        converted = re.sub("<mtext>[^<]*", lambda text: text[0].translate(_AS_TYPED), converted)
+    converted = re.sub("<mtext>[^<]*", lambda text: text[0].translate(_AS_TYPED), converted)
+    converted = _BEFORE_GROUP.sub('<mo lspace="0.1667em">', converted)
     return _COLOUR.sub(labelled, converted) if terms else converted
 
 
@@ -98,10 +100,13 @@ def refuse_unknown_labels(formulas: Sequence[Math], locate: Callable[[str], Plac
 
 def _supported(math: Math) -> str:
     """Reword what amsmath has and math-core lacks."""
+    latex = _ROW_SPACING.sub("", math.latex)
+    if "{eqnarray" in latex:
+        latex = re.sub(r"&(\s*(?:[=<>]|\\[a-z]+)?\s*)&", r"&\1 ", latex)
     latex = re.sub(
         r"(\\(?:begin|end)\{)(\w+)",
         lambda match: match[1] + _STAND_INS.get(match[2], match[2]),
-        _ROW_SPACING.sub("", math.latex),
+        latex,
     )
     if "align" in latex and not re.search("matrix|array|cases", latex):
         # Without something before it, a browser would take this operator for a sign.

@@ -123,10 +123,11 @@ class Page:
 
     def locate(self, text: str) -> Place:
         """Find where something was typed: the first place that has all of it, or its first line."""
-        found = (self.text.find(part) for part in (text, text.partition("\n")[0]))
-        position = next((position for position in found if position >= 0), None)
-        if position is None:
+        first_line = re.escape(text.partition("\n")[0])
+        found = re.search(re.escape(text), self.text) or re.search(f"(?i){first_line}", self.text)
+        if not found:
             return Place(str(self.path))
+        position = found.start()
         line = self.text.count("\n", 0, position)
         column = position - self.text.rfind("\n", 0, position)
         return Place(str(self.path), line + 1, column, self.text.split("\n")[line])

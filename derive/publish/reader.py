@@ -96,7 +96,7 @@ class Reader:
             return self.formula(element.attrib["data-formula"])
         if element.tag in _BY_TAG:
             return _BY_TAG[element.tag](self, element)
-        raise self._refusal(element, "write it in Markdown")
+        raise self._refusal(element, "write it in Markdown; if it is text, type `&lt;` for `<`")
 
     def _refusal(self, element: Element, hint: str) -> SpecError:
         shallow = tostring(Element(element.tag, element.attrib), "unicode", method="html")

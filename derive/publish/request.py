@@ -12,7 +12,7 @@ from derive.model.spec import Spec
 
 if TYPE_CHECKING:
     from derive.proof.budget import Budget
-    from derive.proof.solve.solve import Solution
+    from derive.proof.solve.solution import Solution
     from derive.proof.verify import Proof
 
 

@@ -28,7 +28,7 @@ _FOR_THE_READER = {
     "pymdownx.tabbed": {"alternate_style": True},
 }
 
-_ENVIRONMENTS = r"(?:equation|(?:fl)?align|alignat|gather|multline|eqnarray)\*?"
+_ENVIRONMENTS = r"(?:equation|(?:fl)?align(?:at|ed)?|gather(?:ed)?|multline|(?:eqn)?array|[pbv]?matrix|cases)\*?"
 # \x02 starts something that Markdown has already taken, such as code.
 _DISPLAYED = rf"""
     \$\$ (?P<dollars> (?:\\.|[^\\$\x02]|\$(?!\$))++ ) \$\$
@@ -42,7 +42,7 @@ _INLINE = r"""
   | (?P<reference> \\(?:eq)?ref\{[^{}\x02]+\} )
 """
 _ANYWHERE = rf"(?x) (?<!\\) (?P<backslashes>(?:\\\\)*) (?:{_DISPLAYED}|{_INLINE})"
-_ON_OWN_LINES = re.compile(rf"(?xsm) ^[ ]{{0,3}} (?:{_DISPLAYED}) [ ]*$")
+_ON_OWN_LINES = re.compile(rf"(?xsm) ^[ ]{{0,3}} (?:{_DISPLAYED}) (?:[ ]*$|(?<=\$))")
 _CODE_OR_INLINE = re.compile(rf"(?x) `+[^`\n]*`+ | (?<!\\) (?P<maths>{_INLINE})")
 _TABLE = re.compile(r".*\|.*\n[ |:]*-[-|: ]*(?:\n|$)")
 UNCLOSED = re.compile(rf"<p>(?:(\$\$|\[)\n|(\\begin\{{{_ENVIRONMENTS}\}}))")
@@ -126,7 +126,7 @@ class _Displayed(BlockProcessor):
         if before := block[: match.start()].rstrip("\n"):
             self.parser.parseBlocks(parent, [before])
         parent.append(self.paragraph(match))
-        if after := block[match.end() :].lstrip("\n"):
+        if after := block[match.end() :].removeprefix(" ").lstrip("\n"):
             blocks.insert(0, after)
 
     def paragraph(self, match: re.Match[str]) -> Element:

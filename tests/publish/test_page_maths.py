@@ -17,6 +17,8 @@ def formulas(document):
         ("so $a_1 * b_1 * c$ is", "a_1 * b_1 * c", False),
         (r"so \(\{a\} < b\) is", r"\{a\} < b", False),
         (r"so \[a = b\] is", "a = b", True),
+        ("$$\n\\begin{cases}a\\end{cases}\n$$.", r"\begin{cases}a\end{cases}", True),
+        (r"\begin{bmatrix}a\end{bmatrix}", r"\begin{bmatrix}a\end{bmatrix}", True),
         ("$$a_1$$", "a_1", True),
         ("so $$a_1$$ is", "a_1", True),
         ("so\n$$\na\n=\nb\n> c\n$$\nis", "a\n=\nb\n> c", True),
@@ -80,6 +82,7 @@ $$z \tag{A}$$
     ("latex", "text"),
     [
         (r"a \\ b", "a; b"),
+        (r"\begin{eqnarray*} a &=& b \end{eqnarray*}", "a = b"),
         (r"\begin{split} a &= b \end{split}", "a = b"),
         (r"\DeclareMathOperator{\sgn}{sgn} \sgn x", "sgn x"),
         (r"\textcolor{red}{a} \mbox{b}", "ab"),

@@ -25,6 +25,7 @@ from derive.publish.writers.text_maths import lines, one_line
         (r"\frac{\frac{a}{b}}{c}", "(a/b)/c"),
         (r"x = \frac{1}{3} + y", "x = 1/3 + y"),
         (r"\sqrt{a + b} \sqrt{2}", "√(a + b)√2"),
+        (r"\ln \term{a2_1}{a_1} + \ln(a)", "ln a₁ + ln(a)"),
         (r"-y \ln h", "−y ln h"),
         (r"\begin{bmatrix} 1 & -2 \\ 3 & 4 \end{bmatrix}", "[1 −2; 3 4]"),
         (r"\text{a\textasciitilde{}b\textasciicircum{}}", "a~b^"),
