@@ -17,7 +17,6 @@ from derive.publish.settings import settings_for
 from derive.spec import load
 
 Files = dict[Path, bytes]
-PAGE_SUFFIXES = (".md", ".markdown")
 
 
 def _pdf(document: Document, output: Path, slides: bool) -> Files:
@@ -67,12 +66,16 @@ def handout(
     if suffix not in choices:
         cause = f"{'slides' if slides else 'a handout'} cannot be written in this format"
         raise SpecError(cause, Place(str(output)), f"end the name with one of {listed(choices)}")
-    if source.lower().endswith(PAGE_SUFFIXES):
+    if is_page(source):
         document = read_page(Path(source), key=key, overrides=overrides)
     else:
         document = _of_spec(source, overrides)
     document = replace(document, paper=cast("Paper", paper or document.paper))
     write_files(FORMATS[suffix](document, output, slides), document.files)
+
+
+def is_page(source: str) -> bool:
+    return source.lower().endswith((".md", ".markdown"))
 
 
 def _of_spec(source: str, overrides: Sequence[str]) -> Document:

@@ -34,8 +34,7 @@ def variants(request: Request, rng: Random) -> Iterator[Spec]:
     if not claims and not any(layer.has_weights for layer in network.layers):
         while True:
             yield _resized(spec, rng)
-    weight_count = sum(len(unit.sources) + 1 for unit in network.units)
-    if weight_count > MOST_WEIGHTS or (claims and claims.row_count > MOST_ROWS):
+    if network.weight_count > MOST_WEIGHTS or (claims and claims.row_count > MOST_ROWS):
         hint = f"at most {MOST_WEIGHTS} weights and {MOST_ROWS} rows can vary"
         raise SpecError("this network is too large for `vary`", request.place, hint)
     if claims:

@@ -1,26 +1,37 @@
-"""A page's questions as sheets for students, each with a key."""
+"""Questions as sheets for students, each with a key."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from random import Random
 
-from derive.errors import Place, SpecError
+from derive.errors import SpecError
 from derive.model.spec import Spec
 from derive.proof.budget import Progress
+from derive.publish import expectation
 from derive.publish.compose import render
-from derive.publish.document import Admonition, Document, descendants
-from derive.publish.handout import FORMATS, PAGE_SUFFIXES
+from derive.publish.document import Admonition, Document, Node, descendants
+from derive.publish.handout import FORMATS, Files, is_page
 from derive.publish.output import write_files
 from derive.publish.page import read_page
-from derive.publish.questions import completed
+from derive.publish.questions import completed, question
 from derive.publish.request import Request
+from derive.publish.requests import default_show
 from derive.publish.runner import Change
+from derive.publish.settings import settings_for
 from derive.publish.variants import variants as drawn
 from derive.publish.writers.text import plain
+from derive.spec import load
 
 MOST_VARIANTS = 1000
 _SUFFIXES = {"pdf": ".pdf", "latex": ".tex"}
+_QUESTION_ON = {
+    "proof": "table",
+    "conditions": "weights",
+    "forward": "forward",
+    "backprop": "backprop",
+}
 
 
 def worksheet(
@@ -33,63 +44,72 @@ def worksheet(
     overrides: Sequence[str] = (),
     progress: Progress | None = None,
 ) -> list[Path]:
-    """Write the page as it stands, or so many variants. Nothing is written until all are proved."""
-    page, suffix = Path(source), _SUFFIXES[to]
+    """Write the source as it stands, or so many variants, once all of them are proved."""
     if variants is not None and not 1 <= variants <= MOST_VARIANTS:
         raise SpecError(f"`--variants` must be from 1 to {MOST_VARIANTS:,}, not {variants}")
-    original = _original(page, overrides)
-    draws = _Draws(seed)
-    files: dict[Path, bytes] = {}
+    read = partial(_page if is_page(source) else _of_spec, source, overrides)
+    # The original comes first, so that a false claim in it is not varied away unnoticed.
+    original = read(True, None)
+    _refuse_without_questions(original)
+    suffix, draws, files = _SUFFIXES[to], _Draws(seed), Files()
     for number in range(1, variants + 1) if variants else [0]:
         change = draws.next_sheet() if number else None
         for role in ("sheet", "key"):
-            document = read_page(page, key=role == "key", overrides=overrides, change=change)
             name = f"{role}-{number:0{len(str(variants))}}" if number else role
-            files |= FORMATS[suffix](
-                _headed(document, role, number), folder / (name + suffix), False
-            )
+            document = _headed(read(role == "key", change), role, number)
+            files |= FORMATS[suffix](document, folder / (name + suffix), False)
         if progress:
             progress(number / (variants or 1), "making sheets")
     write_files(files, original.files)
     return [path for path in files if path.parent == folder]
 
 
-def _original(page: Path, overrides: Sequence[str]) -> Document:
-    """Read the page as it stands, so that a false claim on it is not varied away unnoticed."""
-    hint = "give a Markdown page with a question: a `derive` block with `ask`, or `!!! solution`"
-    if page.suffix.lower() not in PAGE_SUFFIXES:
-        raise SpecError("a worksheet is made from a page", Place(str(page)), hint)
-    document = read_page(page, key=True, overrides=overrides)
-    boxes = (node for node in descendants(document.content) if isinstance(node, Admonition))
+def _page(source: str, overrides: Sequence[str], key: bool, change: Change | None) -> Document:
+    return read_page(Path(source), key=key, overrides=overrides, change=change)
+
+
+def _of_spec(source: str, overrides: Sequence[str], key: bool, change: Change | None) -> Document:
+    """Ask for what a spec's handout would show. Its title is left out, as it may be an answer."""
+    spec, settings = load(source, overrides), settings_for(Path(source))
+    asks = [_QUESTION_ON[item] for item in default_show(spec) if item in _QUESTION_ON]
+    content: list[Node] = []
+    for number, ask in enumerate(asks or ["equations", "shapes"], 1):
+        request = Request(spec, ask=ask, vary=True, place=spec.origin, templates=settings.templates)
+        request = change(request) if change else request
+        expectation.check(request)
+        content += question(request, number, answered=key)
+    return replace(settings.front, content=tuple(content), place=spec.origin, files=spec.files)
+
+
+def _refuse_without_questions(key: Document) -> None:
+    boxes = (node for node in descendants(key.content) if isinstance(node, Admonition))
     if not any(box.kind == "solution" for box in boxes):
-        raise SpecError("this page asks no questions", Place(str(page)), hint)
-    return document
+        hint = "give a `derive` block an `ask`, or write a `!!! solution`"
+        raise SpecError("this page asks no questions", key.place, hint)
 
 
 class _Draws:
-    """Each varying block's own sequence of specs, which a sheet and its key share."""
+    """Each varying question's own sequence of specs, which a sheet and its key share."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
-        self._sequences: dict[Place | None, Iterator[Spec]] = {}
+        self._sequences: dict[Hashable, Iterator[Spec]] = {}
 
     def next_sheet(self) -> Change:
-        chosen: dict[Place | None, Spec] = {}
+        chosen: dict[Hashable, Spec] = {}
 
         def change(request: Request) -> Request:
             if not request.vary:
                 return request
-            if request.place not in chosen:
-                chosen[request.place] = next(self._sequence(request))
-            return replace(request, spec=chosen[request.place])
+            which = request.place, request.ask
+            if which not in self._sequences:
+                rng = Random(f"{self._seed} {len(self._sequences)}")
+                self._sequences[which] = drawn(completed(request), rng)
+            if which not in chosen:
+                chosen[which] = next(self._sequences[which])
+            return replace(request, spec=chosen[which])
 
         return change
-
-    def _sequence(self, request: Request) -> Iterator[Spec]:
-        if request.place not in self._sequences:
-            rng = Random(f"{self._seed} {len(self._sequences)}")
-            self._sequences[request.place] = drawn(completed(request), rng)
-        return self._sequences[request.place]
 
 
 def _headed(document: Document, role: str, number: int) -> Document:

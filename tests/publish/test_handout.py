@@ -3,6 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
+import typst as typesetter
 from support.printing import (
     alternative_texts,
     assert_within_margins,
@@ -13,16 +14,25 @@ from support.printing import (
 )
 
 from derive.errors import SpecError, VerdictError
+from derive.publish.binding import bound
 from derive.publish.handout import handout
+from derive.publish.output import write_files
+from derive.publish.page import read_page
+from derive.publish.writers import latex, typst
 
 PAGES = Path(__file__).parent / "pages"
 LECTURE = sorted((Path(__file__).parents[2] / "docs" / "lecture").glob("*.md"))
 AWKWARD = ["R&D", "50%", "#1", "<b>x</b>", "$5", "{{ x }}", "Größe"]
 
 both_layouts = pytest.mark.parametrize("slides", [False, True], ids=["paper", "slides"])
-every_page = pytest.mark.parametrize(
-    "page", [PAGES / "prose.md", PAGES / "wide.md", *LECTURE], ids=lambda page: page.stem
-)
+
+
+@pytest.fixture(scope="module", params=["prose", "wide", "lecture"])
+def demanding(request):
+    if request.param != "lecture":
+        return read_page(PAGES / f"{request.param}.md")
+    pages = {page.name: read_page(page, key=True) for page in LECTURE}
+    return bound(pages["gates.md"], pages)
 
 
 @pytest.fixture
@@ -39,17 +49,16 @@ def make(tmp_path):
     return make
 
 
-@every_page
 @both_layouts
-def test_no_pdf_has_ink_outside_its_margins(make, need, page, slides):
-    assert_within_margins(need, make(page, slides=slides, key=True), slides=slides)
+def test_no_pdf_has_ink_outside_its_margins(tmp_path, need, demanding, slides):
+    (tmp_path / "out.pdf").write_bytes(typst.pdf(demanding, slides))
+    assert_within_margins(need, tmp_path / "out.pdf", slides=slides)
 
 
-@every_page
 @both_layouts
-def test_latex_compiles_and_fits(make, need, page, slides):
-    pdf = compiled(need, make(page, "out.tex", slides=slides, key=True))
-    assert_within_margins(need, pdf, slides=slides)
+def test_latex_compiles_and_fits(tmp_path, need, demanding, slides):
+    write_files(latex.files(demanding, tmp_path / "out.tex", slides))
+    assert_within_margins(need, compiled(need, tmp_path / "out.tex"), slides=slides)
 
 
 @both_layouts
@@ -67,7 +76,14 @@ def test_the_margin_check_sees_a_line_that_runs_over(tmp_path, need):
 def test_the_authors_prose_comes_through_whole(make, need):
     text = text_of(need, make(PAGES / "prose.md"))
     for phrase in [
-        *("CS_101", "Zoë O’Neill", "4 March", r"\input{secret}", "struck words", "A note with"),
+        *(
+            "CS_101",
+            "Zoë O’Neill",
+            "4 March",
+            r"\input{secret}",
+            "struck words",
+            "A note with",
+        ),
         *("(BP4)", "Equation (1) comes first", "deepest", "Its meaning", "A quotation"),
         *("Mind the 100% & more", r"\end{Verbatim}", "A note in a cell", "on a slide alike"),
     ]:
@@ -139,6 +155,15 @@ def test_a_broken_image_is_named(make, tmp_path, name):
     (tmp_path / "broken.svg").write_text("no picture", encoding="utf-8")
     with pytest.raises(SpecError, match=r"broken\.svg"):
         make("![A picture](broken.svg)", name)
+
+
+def test_a_photograph_larger_than_the_page_is_shrunk(make, need, tmp_path):
+    poster = b"#set page(width: 60cm, height: 90cm, fill: teal)"
+    (tmp_path / "a poster.png").write_bytes(typesetter.compile(poster, format="png", ppi=20))
+    page = "![A poster](a%20poster.png){ width=100% }"
+    assert_within_margins(need, make(page))
+    assert make(page).read_bytes() == make(page, "again.pdf").read_bytes()
+    assert_within_margins(need, compiled(need, make(page, "my notes.tex")))
 
 
 def test_a_matrix_too_wide_to_read_is_refused(make):

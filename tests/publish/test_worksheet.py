@@ -134,6 +134,16 @@ def test_the_lectures_exercises_fit_the_page(tmp_path, need, to):
     assert "opposite function" in text_of(need, key)
 
 
+def test_a_spec_alone_makes_a_worksheet_that_does_not_name_it(tmp_path):
+    files = worksheet("xnor", tmp_path, variants=2, to="latex", overrides=["input=[0, 1]"])
+    sheet, key, other_sheet, _ = (file.read_text(encoding="utf-8") for file in files)
+    assert "Fill in" in sheet
+    assert "Pass the input" in sheet
+    assert "xnor" not in sheet.lower()
+    assert "Proved" in key
+    assert sheet.replace("sheet 1", "sheet 2") != other_sheet
+
+
 def test_a_false_claim_writes_nothing_even_where_it_would_vary(make, tmp_path):
     with pytest.raises(VerdictError):
         make(GATE.replace("ask:", "claim: or\nask:"), variants=2)

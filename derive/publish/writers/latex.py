@@ -88,6 +88,9 @@ class _Fragment(Body):
     def fit(self, body: str) -> str:
         return body
 
+    def inline(self, latex: str, node: blocks.Math) -> str:
+        return f"${latex}$"
+
     def display(self, name: str, body: str, node: blocks.Math) -> str:
         return f"\\[ {body} \\]" if name == "equation*" else environment(name, body)
 

@@ -119,7 +119,7 @@ class Body(Writer):
         suffix = suffix if suffix in (".png", ".jpg", ".jpeg") else ".pdf"
         name = self.images.setdefault(node.path, f"{self.folder}/{len(self.images) + 1}{suffix}")
         width = rf"width={node.width:.2f}\linewidth, " if node.width else ""
-        return rf"\includegraphics[{width}max size={{\linewidth}}{{\tallest}}]{{{name}}}"
+        return rf"\squeezed{{\includegraphics[{width}max height=\tallest]{{{name}}}}}"
 
     def footnote(self, node: nodes.Footnote) -> str:
         self._note_count += 1
@@ -140,6 +140,7 @@ class Body(Writer):
         written = self.write(node.content).strip()
         if all(isinstance(part, nodes.Image) for part in flattened(node.content)):
             return environment("center", written)
+        written = r"\mbox{}" * written.startswith(r"\newline") + written
         return re.sub(r"(.{70,}?) (?=\S)", "\\1\n", written)
 
     def heading(self, node: nodes.Heading) -> str:
@@ -182,11 +183,14 @@ class Body(Writer):
             return ""
         whole = _WHOLE_DISPLAY.fullmatch(latex)
         if not node.display:
-            return f"${environment('aligned', whole[2].strip()) if whole else latex}$"
+            return self.inline(environment("aligned", whole[2].strip()) if whole else latex, node)
         if not whole or (whole[1] == "aligned" and not paper.is_long(node)):
             has_lines = r"\\" in latex.partition(r"\begin")[0] + latex.rpartition(r"\end")[2]
             return self.display("gather*" if has_lines else "equation*", latex, node)
         return self.display(whole[1].replace("aligned", "align*"), whole[2].strip(), node)
+
+    def inline(self, latex: str, node: blocks.Math) -> str:
+        return rf"\squeezed{{${latex}$}}" if paper.may_overrun(node) else f"${latex}$"
 
     def display(self, name: str, body: str, node: blocks.Math) -> str:
         tree = mathml.tree(node)
@@ -206,7 +210,7 @@ class Body(Writer):
     def table(self, node: blocks.Table) -> str:
         top, middle, bottom = self.rules
         written = []
-        for rows in latex_tables.pieces(node, lines=8 if self.slides else 32):
+        for rows in latex_tables.pieces(node, lines=10 if self.slides else 32):
             body = (cell for row in rows for cell in row.cells)
             cells, notes = self.boxed(map(_one_line, (*node.header, *body)))
             width = len(node.align)
@@ -237,7 +241,7 @@ class Body(Writer):
         return environment("Verbatim", spelt, r"[commandchars=\\\{\}]")
 
     def writing_space(self, node: blocks.WritingSpace) -> str:
-        return rf"\writingspace{{{node.lines}}}"
+        return "" if self.slides else rf"\writingspace{{{node.lines}}}"
 
 
 def _label(target: str) -> str:
@@ -252,9 +256,9 @@ def _guarded(latex: str) -> str:
 def _one_line(cell: Content) -> Content:
     """A cell holds no display, and no line break unless its column wraps."""
     return tuple(
-        blocks.Math(rf"\displaystyle {node.latex}")
+        blocks.Math(node.latex, False, node.typed)
         if isinstance(node, blocks.Math) and node.display
-        else (r" ", node)
+        else (node, " ")
         if isinstance(node, nodes.LineBreak)
         else node
         for node in flattened(cell)

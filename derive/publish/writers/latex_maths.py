@@ -32,6 +32,8 @@ class Formulas:
         """Return a formula without its comments and definitions, or refuse it."""
         lines = _COMMENT.sub(lambda found: found[1] or "", latex).splitlines()
         latex = self._without_definitions("\n".join(line for line in lines if line.strip()))
+        if "{eqnarray" in latex:  # Unlike align, it cannot be measured and shrunk.
+            latex = re.sub(r"&((?:(?!\\\\)[^&])*)&", r"&\1", latex).replace("{eqnarray", "{align")
         for command in _COMMAND.finditer(latex):
             if not self._is_harmless(command):
                 raise SpecError(

@@ -25,7 +25,7 @@ WIDEST = 40
 """The columns of a matrix or a table. More could be shrunk to fit, but no longer read."""
 
 _SENTENCE = 30
-"""The characters of a cell's text, beyond which it may wrap."""
+"""The characters beyond which a cell's text may wrap, or a piece of inline maths be too wide."""
 _LEAD_IN = 240
 """The characters of a paragraph that may be carried over with what it introduces."""
 _LINES_KEPT_TOGETHER = 10
@@ -110,6 +110,11 @@ def leads_in(node: Node, following: Node | None) -> bool:
         following = next(flattened(following.content))
     is_shown = isinstance(following, Math | Table | Figure)
     return is_shown or (following is not None and text.endswith(":"))
+
+
+def may_overrun(formula: Math) -> bool:
+    """Whether inline maths has a part that no line can break, and that may be wider than one."""
+    return any(len("".join(part.itertext())) > _SENTENCE for part in mathml.tree(formula))
 
 
 def is_long(formula: Math) -> bool:

@@ -1,9 +1,12 @@
 """A document as a PDF, by way of Typst. The functions that it calls are in templates/typst/."""
 
 import re
-from collections.abc import Iterable
+import shutil
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import cast
 
 import typst
 
@@ -36,11 +39,10 @@ def pdf(document: Document, slides: bool = False, *, contents: bool = False) -> 
     paper.matrix_columns(document)
     writer = _Typst(document)
     template = f"typst/{'slides' if slides else 'handout'}.typ.jinja"
-    source = templating.environment(document.templates).get_template(template)
-    files = {"main.typ": source.render(writer.facts(), contents=contents).encode()}
-    files |= {name: path.read_bytes() for path, name in writer.images.items()}
+    layout = templating.environment(document.templates).get_template(template)
+    source = layout.render(writer.facts(), contents=contents)
     try:
-        return _compiled(files)
+        return _compiled(source, writer.images)
     except typst.TypstError as error:
         if missing := _MISSING_GLYPH.search(error.diagnostic):
             cause = f"no font has the character {missing[1]}"
@@ -59,26 +61,32 @@ def image_pdf(path: Path) -> bytes:
     )
     source = f'#set document(title: "Image", date: none)\n{page}'
     try:
-        return _compiled({"main.typ": source.encode(), name: path.read_bytes()})
+        return _compiled(source, {path: name})
     except typst.TypstError as error:
         raise SpecError(f"the image cannot be read: {error.message}", Place(str(path))) from None
 
 
-def _compiled(files: dict[str, bytes], *, installed_fonts: bool = False) -> bytes:
-    """Under PDF/UA, a character that no font has is an error rather than an empty box."""
-    try:
-        made: bytes = typst.compile(  # type: ignore[call-overload]
-            files, font_paths=_fonts(installed_fonts), pdf_standards="ua-1", timestamp=0
-        )
-    except typst.TypstError as error:
-        if installed_fonts or not _MISSING_GLYPH.search(error.diagnostic):
-            raise
-        return _compiled(files, installed_fonts=True)
-    return made
+def _compiled(source: str, images: Mapping[Path, str]) -> bytes:
+    """Compile in a folder that holds the images and nothing else for Typst to read."""
+    with TemporaryDirectory() as root:
+        for path, name in images.items():
+            shutil.copyfile(path, Path(root, name))
+
+        def attempt(fonts: typst.Fonts) -> bytes:
+            # Under PDF/UA, a character that no font has is an error rather than an empty box.
+            compiler = typst.Compiler(source.encode(), root, fonts)
+            return cast("bytes", compiler.compile(pdf_standards="ua-1", timestamp=0))
+
+        try:
+            return attempt(_fonts(installed=False))
+        except typst.TypstError as error:
+            if not _MISSING_GLYPH.search(error.diagnostic):
+                raise
+        return attempt(_fonts(installed=True))
 
 
 @cache
-def _fonts(installed: bool) -> typst.Fonts:
+def _fonts(*, installed: bool) -> typst.Fonts:
     return typst.Fonts(include_system_fonts=installed)
 
 
@@ -130,7 +138,9 @@ class _Typst(Writer):
         return f"#label({string(f'#{heading.anchor}')})" if heading.anchor else ""
 
     def text(self, text: str) -> str:
-        return f"#{string(paper.typographic(text))}" if text else ""
+        text = paper.typographic(text)
+        # Outside the string, a space at the start of a line is dropped.
+        return " " * text.startswith(" ") + f"#{string(text.lstrip(' '))}" * bool(text.strip(" "))
 
     def styled(self, node: nodes.Styled) -> str:
         if node.style == "code":
@@ -191,6 +201,8 @@ class _Typst(Writer):
         alt = plain(node) or "blank"
         if not node.display:
             inline = f"math.equation(alt: {string(alt)}, ${converted[0]}$.body)"
+            if paper.may_overrun(node):
+                return f"#squeezed({inline})"
             return f"#box({inline})" if len(alt) <= _LONGEST_UNBROKEN else f"#{inline}"
         options = _flags(numbered="#tag(" in "".join(converted), long=paper.is_long(node))
         return "\n".join(f"#displayed({string(alt)}, {options}, $ {line} $)" for line in converted)
