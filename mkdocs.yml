@@ -20,7 +20,8 @@ plugins:
   - derive:
       pdf: lecture
 
-markdown_extensions: [smarty]
+markdown_extensions:
+  - smarty: {smart_dashes: false, smart_ellipses: false}
 extra_css: [manual/tables.css]
 
 validation:

@@ -63,7 +63,9 @@ def _refuse_other_folders(site: Path) -> None:
     if not site.exists() or not _visible(site):
         return
     pages = filter(Path.is_file, (site / "404.html", site / "index.html"))
-    is_from_mkdocs = any(b"mkdocs" in page.read_bytes().lower() for page in pages)
+    is_from_mkdocs = (site / "assets/derive").is_dir() or any(
+        b"mkdocs" in page.read_bytes().lower() for page in pages
+    )
     if not (is_from_mkdocs and (site / "sitemap.xml.gz").is_file()):
         cause = "this folder holds files that are not a built site, and a build would delete them"
         raise SpecError(cause, Place(str(site)), "build into a new or empty folder, with -d")

@@ -56,6 +56,14 @@ def test_a_failed_first_build_writes_nothing(tmp_path, run):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_site_in_a_bare_theme_is_built_again(tmp_path):
+    config = "site_name: Bare\ntheme: {name: null, custom_dir: theme}\nplugins: [derive]"
+    write(tmp_path, {"mkdocs.yml": config, "theme/main.html": "{{ page.content }}"})
+    for text in ("first", "second"):
+        write(tmp_path, {"docs/index.md": text})
+        assert contents(build(tmp_path / "mkdocs.yml"))["index.html"] == f"<p>{text}</p>".encode()
+
+
 def test_a_warning_under_strict_publishes_nothing(tmp_path, run):
     course(tmp_path, {"docs/index.md": "[gone](gone.md)"}, more="strict: true")
     assert run("build").exit_code == 2
