@@ -37,8 +37,10 @@ SLOW = pytest.mark.skipif(not os.environ.get("DERIVE_SLOW_TESTS"), reason="set D
         (
             unit(FREE, "AND", activation="step", at_zero=1),
             {"b + w1 < 0", "b + w2 < 0", "b + w1 + w2 >= 0"},
-            [-2, 1, 1],
+            [-3, 2, 2],
         ),
+        (unit(["b", 1, 1], "x1 or x2", activation="step", at_zero=1), {"b >= -1", "b < 0"}, [-0.5]),
+        (unit(["w"], "not x1", activation="step", at_zero=1, bias="none"), {"w < 0"}, [-1]),
         (
             unit(FREE, "AND", activation="step"),
             {"b + w1 < 0", "b + w2 < 0", "b + w1 + w2 > 0"},

@@ -56,6 +56,8 @@ def targets(system: System) -> Iterator[System]:
     for tolerance in SHARPNESS if can_be_sharp(system.spec) else ():
         if own is None or tolerance < own:
             yield system.with_tolerance(tolerance)
+    if (clear := system.off_the_jump()).reading != system.reading:
+        yield clear
     yield system
 
 

@@ -121,19 +121,27 @@ class Solution:
     def _certificate(self) -> list[dict[str, object]] | None:
         if not self.contradiction:
             return None
-        network = self.contradiction.system.spec.network
+        network = self.spec.network
         return [
             {
                 "inputs": {
                     node.name: exact(x).ascii
                     for node, x in zip(network.inputs, each.row.inputs, strict=True)
                 },
+                "unit": self._claimed_name(each.unit),
                 "multiplier": exact(multiplier).ascii,
                 "relation": each.side.relation,
             }
             for each, multiplier in self.contradiction.terms
-            if each.row
+            if each.row and each.unit is not None
         ]
+
+    def _claimed_name(self, unit: int) -> str:
+        """Name a unit of the contradiction, which may stand in for one of the spec's."""
+        assert self.contradiction and self.spec.claims
+        position = self.contradiction.system.reading.claims.units.index(unit)
+        own = self.bottleneck.unit if self.bottleneck else self.spec.claims.units[position]
+        return self.spec.network.nodes[own].name
 
     def __repr__(self) -> str:
         return f"<Solution: {self.verdict}>"

@@ -100,6 +100,12 @@ class System:
         """Return the same inequalities in the same order, each as strict as this case makes it."""
         return replace(self, reading=replace(self.reading, at_zero=case))
 
+    def off_the_jump(self) -> "System":
+        """Return the system in which no claimed unit may lean on its `at_zero`."""
+        network = self.reading.network
+        unstated = replace(network, layers=tuple(replace(x, at_zero=None) for x in network.layers))
+        return replace(self, reading=replace(self.reading, network=unstated))
+
     def with_tolerance(self, tolerance: Fraction | None) -> "System":
         claims = replace(self.reading.claims, tolerance=tolerance)
         spec = replace(self.spec, claims=claims)

@@ -1,20 +1,17 @@
 """The `conditions` section: which weights work, or why none can, with the derivation."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from fractions import Fraction
 
 import sympy
 
-from derive.figures.drawing import Drawing
-from derive.figures.feasible import HalfPlane, feasible_region
 from derive.model.network import Unit
 from derive.model.numerals import exact
 from derive.model.polynomial import terms_of
 from derive.model.spec import Spec
-from derive.proof.solve.examples import FINELY, SHARPNESS, Example, can_be_sharp, fixed_values
+from derive.proof.scalar import is_open
+from derive.proof.solve.examples import SHARPNESS, Example, can_be_sharp
 from derive.proof.solve.impossibility import Contradiction
-from derive.proof.solve.inequalities import Inequality, approximate
+from derive.proof.solve.inequalities import Inequality
 from derive.proof.solve.solution import Solution
 from derive.proof.solve.stand_ins import Product
 from derive.proof.solve.system import System, excluded
@@ -22,7 +19,8 @@ from derive.publish.blocks import Code, Figure, Math
 from derive.publish.request import Request
 from derive.publish.sections import conditions_rows as rows
 from derive.publish.sections.conditions_line import LineSetter
-from derive.publish.sections.conditions_maths import Setter, bracketed, displayed, inline
+from derive.publish.sections.conditions_maths import Facts, Setter, bracketed, displayed, inline
+from derive.publish.sections.conditions_picture import picture
 from derive.spec.dump import as_yaml
 from derive.symbolic.atoms import Chain, Written, product, total
 from derive.symbolic.elision import elided
@@ -32,13 +30,9 @@ from derive.symbolic.measure import width
 from derive.symbolic.substitution import columns_of, weighted_sum
 from derive.symbolic.symbols import Symbols
 
-Facts = Mapping[str, object]
-
 _MOST_INEQUALITIES = 32
 _MOST_VALUES_IN_A_SENTENCE = 8
 _MOST_TERMS_MULTIPLIED_OUT = 48
-_MOST_EDGES = 8
-_DRAWABLE = (Fraction(1, 10**6), 10**6)
 
 
 def conditions(request: Request) -> Facts:
@@ -47,15 +41,14 @@ def conditions(request: Request) -> Facts:
     system = found.system if found else solution.system
     setter = Setter(spec, system.applied if system else {})
     assert spec.claims
+    tolerance = spec.claims.tolerance
     return {
         "verdict": solution.verdict,
         "doubt": solution.doubt,
         "claims": spec.claims,
-        "tolerance": None
-        if spec.claims.tolerance is None
-        else setter.numeral(spec.claims.tolerance),
+        "tolerance": None if tolerance is None else setter.numeral(tolerance),
         "setter": setter,
-        "sum": inline(setter.any_sum),
+        "has_open_jump": any(map(is_open, spec.network.layers)),
         "is_one_unit": len(spec.network.units) == 1,
         "assumptions": [
             inline(setter.assumption(a.expression, a.relation)) for a in spec.assumptions
@@ -105,7 +98,6 @@ def _system(setter: Setter, solution: Solution, *, full: bool) -> Facts | None:
     return {
         "rule": rows.rule(setter, system.reading, loosely=False),
         "logarithms": rows.logarithms(setter, everything),
-        "has_unknown_at_zero": system.reading.has_unknown_at_zero,
         "listing": is_listed and rows.Listing(setter, system.reading, dict(enumerate(everything))),
         "count": len(everything),
         "kept_count": len(solution.kept),
@@ -113,7 +105,7 @@ def _system(setter: Setter, solution: Solution, *, full: bool) -> Facts | None:
         "displays": displayed([*(each and setter.inequality(each) for each in kept), *others]),
         "is_elided": None in kept,
         "figure": Figure,
-        "drawing": _picture(setter, system, solution),
+        "drawing": picture(solution, is_numbered=is_listed),
     }
 
 
@@ -218,30 +210,3 @@ def _example(setter: Setter, found: Example, solution: Solution) -> Facts:
         "is_weak": can_be_sharp(found.spec) and not is_sharp,
         "sharpness": setter.numeral(SHARPNESS[0]),
     }
-
-
-def _picture(setter: Setter, system: System, solution: Solution) -> Drawing | None:
-    """Draw the region of two symbols, if its edges are few and floats can hold them."""
-    if len(system.symbols) != 2 or not system.is_linear or not solution.example:
-        return None
-    x, y = system.symbols
-    hidden, planes = fixed_values(system, FINELY), []
-    numbers = list(solution.example.values())
-    for position, each in enumerate(system.inequalities):
-        if each in solution.kept:
-            terms = dict(terms_of(each.at(hidden).left))
-            a, b, c = (each.side.sign * terms.get(key, Fraction(0)) for key in ((x,), (y,), ()))
-            c -= each.side.sign * approximate(each.bound)
-            if scale := max(abs(a), abs(b)):
-                planes.append((a / scale, b / scale, c / scale, each.side.strict, position))
-    numbers += (plane[2] for plane in planes)
-    smallest, largest = _DRAWABLE
-    if len(planes) > _MOST_EDGES or not smallest <= max(map(abs, numbers)) <= largest:
-        return None
-    is_numbered = len(system.inequalities) <= _MOST_INEQUALITIES
-    edges = [
-        HalfPlane(float(a), float(b), float(c), strict, rows.label(i) * is_numbered)
-        for a, b, c, strict, i in planes
-    ]
-    axes = (setter.symbols.symbol(x).tex, setter.symbols.symbol(y).tex)
-    return feasible_region(edges, axes, (solution.example[x], solution.example[y]))

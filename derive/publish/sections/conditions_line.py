@@ -1,6 +1,6 @@
 """The values of a lone symbol for which each row holds, and for which they all do."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 import sympy
@@ -13,14 +13,12 @@ from derive.proof.solve.region import Interval, Region
 from derive.proof.solve.roots import Point, T, sigmoid
 from derive.proof.solve.system import System
 from derive.publish.blocks import Math
-from derive.publish.sections.conditions_maths import Setter, displayed, inline
+from derive.publish.sections.conditions_maths import Facts, Setter, displayed, inline
 from derive.symbolic.atoms import Chain, Term, Written, product, total
 from derive.symbolic.lines import WIDTH, fits
 from derive.symbolic.measure import width
 from derive.symbolic.printer import latex
 from derive.symbolic.symbols import scripted, to_sympy
-
-Facts = Mapping[str, object]
 
 _MOST_GROUPS = 8
 _WIDEST_END = WIDTH / 3

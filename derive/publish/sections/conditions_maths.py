@@ -18,6 +18,8 @@ from derive.symbolic.measure import width
 from derive.symbolic.printer import latex
 from derive.symbolic.symbols import Symbols
 
+Facts = Mapping[str, object]
+
 _LONGEST_NUMBER = 24
 _MOST_TERMS_NESTED = 16
 

@@ -18,6 +18,7 @@ from derive.proof.solve.requirements import Reading
 from derive.proof.solve.roots import Point
 from derive.publish.blocks import Inline, Math, Table, TableRow
 from derive.publish.sections.conditions_maths import (
+    Facts,
     Setter,
     bracketed,
     constant_of,
@@ -27,8 +28,6 @@ from derive.publish.sections.conditions_maths import (
 from derive.symbolic.atoms import Chain, Written, total
 from derive.symbolic.lines import WIDTH
 from derive.symbolic.measure import width
-
-Facts = Mapping[str, object]
 
 _MOST_REASONS = 6
 _COLUMN_GAP = 1.2
