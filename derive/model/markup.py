@@ -12,7 +12,6 @@ _SPELT_OUT = {
     "|": r"\textbar{}",
 }
 _SPECIAL = re.compile(r"[\\~^<>|]|[&%$#_{}] ?|-(?=-)")
-_TERM_OR_BRACE = re.compile(r"\\term\{[^{}]*\}\{|\\.|[{}]")
 _LETTER_AND_INDEX = re.compile(r"([^\W\d_]+)_?([0-9]*)")
 
 
@@ -56,15 +55,16 @@ def mark_term(term_id: str, latex: str) -> str:
     return rf"\term{{{term_id}}}{{{latex}}}"
 
 
+def _balanced(depth: int) -> str:
+    """Match text whose braces pair up, to some depth."""
+    group = rf"|\{{{_balanced(depth - 1)}\}}" if depth else ""
+    return rf"(?:[^{{}}\\]++|\\.{group})*+"
+
+
+TERM_MARK = re.compile(r"\\term\{\w*\}")
+_TERM = re.compile(rf"{TERM_MARK.pattern}\{{({_balanced(12)})\}}")
+
+
 def strip_terms(latex: str) -> str:
     r"""Replace each `\term{id}{…}` by its content."""
-    opens_term: list[bool] = []
-
-    def kept(match: re.Match[str]) -> str:
-        token = match.group()
-        if token.endswith("{") and token != r"\{":
-            opens_term.append(token != "{")
-            return "" if opens_term[-1] else token
-        return "" if token == "}" and opens_term and opens_term.pop() else token
-
-    return _TERM_OR_BRACE.sub(kept, latex) if r"\term{" in latex else latex
+    return "".join(_TERM.split(latex))

@@ -122,6 +122,7 @@ class Backprop:
             "loss": json_number(self.loss),
             "gradients": self._matrices(self.gradient),
             "updated": self._matrices(self.updated) if is_updated else None,
+            "new_loss": json_number(new) if is_updated and (new := self.new_loss) else None,
         }
 
     def _matrices(self, entry: Callable[[Unit, int], Real]) -> list[list[list[str | None]]]:

@@ -58,7 +58,7 @@ class Forward:
         return [[as_float(state.values[node]) for node in nodes] for state in self.passes]
 
     def equations(self) -> list[sympy.Eq]:
-        """Give each unit's z and activation with the numbers put in, for one input after another."""
+        """Give each unit's z and activation with the numbers put in, input by input."""
         from derive.symbolic.substitution import row_equations
 
         return [each for inputs in self.inputs for each in row_equations(self.spec, inputs)]

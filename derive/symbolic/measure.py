@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from derive.model.markup import strip_terms
+from derive.model.markup import TERM_MARK
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[a-zA-Z]+|\\.|\S")
 _ARRAY = re.compile(r"\\begin\{(bmatrix|cases)\}(.*?)\\end\{\1\}")
@@ -33,7 +33,7 @@ _WIDTHS = {
 
 def width(tex: str) -> float:
     """Estimate a formula's width in em."""
-    return _width(strip_terms(tex).translate(_SAME_DIGITS))
+    return _width(TERM_MARK.sub("", tex).translate(_SAME_DIGITS))
 
 
 def height(tex: str) -> float:

@@ -12,6 +12,7 @@ from derive.model.formula import Relation
 from derive.model.markup import mark_term, name_latex
 from derive.symbolic.arrays import Array, Extended, Grid, Mapped
 from derive.symbolic.atoms import Applied, Chain, Entry, Omitted, Term, Written
+from derive.symbolic.measure import width
 
 BETWEEN_TERMS, BETWEEN_FACTORS = "\x1e", "\x1f"
 """Where a line may be broken. They are for `lines`, and reach no reader."""
@@ -25,6 +26,8 @@ RELATIONS: dict[Relation, str] = {
     ">": ">",
 }
 
+_SHORT = 12.0
+"""In em. Brackets that hold no more than this are not broken."""
 _TALL = re.compile(r"\\(?:frac|sum|begin)")
 _ENDS_IN_LAYER = re.compile(r"[^^]*\^\{[(\[][^{}]*[)\]]\}")
 _WORD = re.compile(r"(?:\\term\{\w*\}\{)?\\text\{")
@@ -44,19 +47,21 @@ def relations(statement: Chain | sympy.Rel) -> list[str]:
     """Choose the sign between each two sides of a statement."""
     if not isinstance(statement, Chain | sympy.Eq):
         return [RELATIONS[statement.rel_op]]
-    exact = map(_is_exact, statement.args)
+    exact = map(is_exact, statement.args)
     return ["=" if left and right else r"\approx" for left, right in pairwise(exact)]
 
 
-def _is_exact(expr: sympy.Basic | None) -> bool:
+def is_exact(expr: sympy.Basic | None) -> bool:
     if isinstance(expr, Grid):
-        return all(_is_exact(cell) for cells in expr.cells for cell in cells)
+        return all(is_exact(cell) for cells in expr.cells for cell in cells)
     if isinstance(expr, Written):
         return expr.numeral.exact
-    return expr is None or all(map(_is_exact, expr.args))
+    return expr is None or all(map(is_exact, expr.args))
 
 
 def _bracketed(tex: str) -> str:
+    if width(tex) <= _SHORT:
+        tex = unbroken(tex)
     if not _TALL.search(tex):
         return f"({tex})"
     if BETWEEN_TERMS in tex:  # \left and \right cannot be on different lines

@@ -52,7 +52,7 @@ def _spelt(index: Index) -> str:
 
 def scripted(letter: str, below: object = "", above: str = "") -> str:
     """Attach a subscript and a superscript to a symbol, which may have its own already."""
-    base = f"{{{letter}}}" if not set(letter).isdisjoint("^_'") else letter
+    base = f"{{{letter}}}" if "^" in letter or "_" in letter or "'" in letter else letter
     return base + (f"_{{{below}}}" if below != "" else "") + (f"^{{{above}}}" if above else "")
 
 
@@ -99,9 +99,10 @@ class Symbols:
         if column == 0 and self.notation.bias:
             return scripted(self.notation.bias, row, mark)
         pair = (column, row) if self.notation.stores_columns else (row, column)
-        indices = [str(index) for index in pair]
-        is_plain = depth not in self._wide and all(len(index) == 1 for index in indices)
-        return scripted(self.notation.weights, ("" if is_plain else ",").join(indices), mark)
+        indices = f"{pair[0]}{pair[1]}"
+        if depth in self._wide or len(indices) > 2:
+            indices = f"{pair[0]},{pair[1]}"
+        return scripted(self.notation.weights, indices, mark)
 
     @cached_property
     def _wide(self) -> set[int]:
@@ -112,6 +113,8 @@ class Symbols:
     def entry(self, unit: Unit, column: int) -> sympy.Expr:
         """Give an entry of a layer's matrix as the spec has it: a number, or in symbols."""
         layer = self.network.layers[unit.depth - 1]
+        if column and not layer.has_weights:
+            return self.weight(unit, column)
         weight = layer.entry(unit, column)
         if weight is None:
             return sympy.S.Zero

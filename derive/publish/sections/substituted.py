@@ -13,6 +13,7 @@ from derive.proof.rounding import shown
 from derive.proof.scalar import Pass
 from derive.symbolic.atoms import Applied, Chain, Omitted, Term, Written, replaced
 from derive.symbolic.plain import plain
+from derive.symbolic.printer import is_exact
 from derive.symbolic.symbols import Symbols
 
 _LARGEST_EXPONENT = 4000
@@ -39,7 +40,9 @@ def concluded(
 ) -> Chain:
     """End a chain in a value, by way of the numbers that it comes from where those help."""
     end = result(symbols, value)
-    helps = numbers.args and _leads_to(numbers, end)
+    # After rounded numbers, an exact 0 would have to follow ≈.
+    hides_zero = value.rational == 0 and not is_exact(numbers)
+    helps = numbers.args and not hides_zero and _leads_to(numbers, end)
     return Chain(*sides, *([numbers] if helps else []), end)
 
 
@@ -97,7 +100,7 @@ def _leads_to(numbers: sympy.Expr, end: Written) -> bool:
         return True
     if any(abs(each.exponent) > _LARGEST_EXPONENT for each in numerals):
         return False
-    if all(each.exact for each in numerals) and not numbers.has(sympy.Pow, sympy.log):
+    if is_exact(numbers) and not numbers.has(sympy.Pow, sympy.log):
         return True
     reckoned, wanted = plain(replaced(numbers, _as_printed)).evalf(), replaced(end, _as_printed)
     return bool(reckoned.is_real and abs(reckoned - wanted) <= abs(wanted) / 2)
