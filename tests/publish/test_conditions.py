@@ -59,6 +59,11 @@ def said(keys):
             ["b ≥ ln 99 − 10", "b ≤ −ln 99 − 5", "≈ −9.59512"],
         ),
         (unit(FREE, "NAND", assume=["w1 > 2"]), ["(3) is assumed: w₁ > 2", "b + w₁ + w₂ > 2"]),
+        (
+            unit(FREE, "AND", assume=["w1 == w2"]),
+            ["given w₁ − w₂ = 0, the claim holds exactly when b + w₂ < 0 b + w₁ + w₂ > 0 Solvable"],
+        ),
+        (unit(["b", 1], "true", assume=["b > 0"]), ["for every b that is allowed"]),
         (unit(FREE, "AND", tolerance=0), ["On the row (0, 0)", "takes no such value"]),
         (unit(["w"], "not x1", activation="step", bias="none"), ["Undecided.", "at_zero"]),
         (

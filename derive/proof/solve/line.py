@@ -120,7 +120,6 @@ class _Analysis:
         self, interval: Interval, asked: Sequence[Inequality], allowed: Region
     ) -> Iterator[tuple[Interval, list[sympy.Expr]]]:
         """Cut an interval up until each inequality is one smooth function on each piece."""
-        self.budget.tick(0, f"solving each row for {self.name}")
         if not any(_overlap(interval, each) for each in allowed.intervals):
             yield interval, []
             return

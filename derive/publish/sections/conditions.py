@@ -14,7 +14,7 @@ from derive.proof.solve.impossibility import Contradiction
 from derive.proof.solve.inequalities import Inequality
 from derive.proof.solve.solution import Solution
 from derive.proof.solve.stand_ins import Product
-from derive.proof.solve.system import System, excluded
+from derive.proof.solve.system import System
 from derive.publish.blocks import Code, Figure, Math
 from derive.publish.request import Request
 from derive.publish.sections import conditions_rows as rows
@@ -93,16 +93,17 @@ def _system(setter: Setter, solution: Solution, *, full: bool) -> Facts | None:
         return None
     everything = system.inequalities
     is_listed = full or len(everything) <= _MOST_INEQUALITIES
-    kept = elided(solution.kept, _MOST_INEQUALITIES, full=full)
-    others = [setter.assumption(expression, "!=") for expression in excluded(system.spec)]
+    from_rows = [each for each in solution.kept if each.row]
+    kept = elided(from_rows, _MOST_INEQUALITIES, full=full)
     return {
         "rule": rows.rule(setter, system.reading, loosely=False),
         "logarithms": rows.logarithms(setter, everything),
         "listing": is_listed and rows.Listing(setter, system.reading, dict(enumerate(everything))),
         "count": len(everything),
-        "kept_count": len(solution.kept),
+        "dropped_count": len(everything) - len(solution.kept),
+        "final_count": len(from_rows),
         "reasons": rows.reasons(setter, everything, reduction) if reduction and is_listed else [],
-        "displays": displayed([*(each and setter.inequality(each) for each in kept), *others]),
+        "displays": displayed(each and setter.inequality(each) for each in kept),
         "is_elided": None in kept,
         "figure": Figure,
         "drawing": picture(solution, is_numbered=is_listed),
