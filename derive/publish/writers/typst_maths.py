@@ -53,7 +53,7 @@ def equations(math: Element, *, display: bool) -> list[str]:
     # A number stands in a last column that is aligned left, so it starts at the formula's edge.
     last = max(len(cells) for cells, _ in lines) // 2 * 2 + 1
     rows = [
-        " & ".join(cells) + f" {'&' * (last + 1 - len(cells))} #tag({string(tag)})" * bool(tag)
+        "&".join(cells) + f"{'&' * (last + 1 - len(cells))}#tag({string(tag)})" * bool(tag)
         for cells, tag in lines
     ]
     return [" \\\n".join(rows)] if is_aligned else rows
@@ -238,7 +238,7 @@ def _padded(element: Element) -> str:
 
 def _table(table: Element) -> str:
     if table.get("displaystyle") == "true":
-        rows = [f"display({' & '.join(_line(row)[0])})" for row in table]
+        rows = [f"display({'&'.join(_line(row)[0])})" for row in table]
         return f"mat(delim: #none, row-gap: #0.5em, {' ; '.join(rows)})"
     if table.get("scriptlevel") == "1" and all(len(row) == 1 for row in table):
         return "script(" + r" \ ".join(_row(row[0]) for row in table) + ")"
@@ -251,7 +251,7 @@ def _table(table: Element) -> str:
 
 
 def _entry(cell: Element) -> str:
-    shapes = {"left": "& {}", "right": "{} &"}
+    shapes = {"left": "&{}", "right": "{}&"}
     return shapes.get(_style(cell).get("text-align", ""), "{}").format(_row(cell))
 
 
