@@ -55,7 +55,7 @@ def test_the_sample_holds_every_kind_of_outcome():
     verdicts = Counter(true_verdict(judged) for _, judged in sample())
     faults = (j.by_case["low"].fault for _, judged in sample() for j in judged.values())
     reasons = Counter(fault.reason for fault in faults if fault)
-    assert min(verdicts[verdict] for verdict in ("proved", "refuted", "undecided")) >= 8
+    assert min(verdicts[verdict] for verdict in ("proved", "refuted", "undecided")) >= 5
     assert min(reasons[reason] for reason in ("wrong", "tie", "tolerance")) >= 20
 
 

@@ -39,7 +39,9 @@ def middle(value):
     """Return a fraction within a few 10⁻⁶⁰ of a Real, relatively."""
     if value.rational is not None:
         return value.rational
-    mantissa, exponent = map(int, value.ball(320).mid().man_exp())
+    if (ball := value.ball(320)).rel_accuracy_bits() < 200:
+        ball = value.ball(5120)
+    mantissa, exponent = map(int, ball.mid().man_exp())
     return mantissa * Fraction(2) ** exponent if exponent > -10_000 else Fraction(0)
 
 
@@ -67,7 +69,8 @@ def random_network(chance, inputs, activations=tuple(ACTIVATIONS), scales=SCALES
         layers.append(layer | {"weights": units})
         names += units
     coding = chance.choice([[0, 1], [0, 1], [-1, 1]])
-    return {"inputs": inputs, "coding": coding, "layers": layers}
+    outputs = [*chance.sample(names[inputs:], 1), *units] if chance.random() < 0.3 else units
+    return {"inputs": inputs, "coding": coding, "layers": layers, "outputs": sorted({*outputs})}
 
 
 def random_claim(seed):
@@ -109,7 +112,7 @@ def _claimed_as_it_reads(chance, spec, values, rows):
 
     def reading(inputs):
         state = run(network, inputs, case)
-        best = max(network.outputs, key=lambda node: middle(state.sums[node]))
+        best = max(network.outputs, key=lambda n: (middle(state.values[n]), middle(state.sums[n])))
         is_rival = {node: argmax and node in network.outputs for node in units}
         return tuple(n == best if is_rival[n] else side(network, state, n) == 1 for n in units)
 

@@ -9,8 +9,8 @@ from derive.proof.budget import Budget
 from derive.proof.wide.circuit import Circuit, Form
 from derive.proof.wide.diagrams import FALSE, Diagrams, Function, negated
 
-_Terms = frozenset[tuple[int, int]]
-"""Nodes with their weights."""
+_Terms = tuple[tuple[int, ...], tuple[int, ...]]
+"""Nodes in rising order, and their weights."""
 
 MOST_WORK = 1_000_000
 """The allowance that keeps one store of diagrams well below 1 GB."""
@@ -76,11 +76,11 @@ class Algebra(Diagrams):
             constant += weight * offset
             weights[node] = weights.get(node, 0) + weight * scale
         self.spend(1 + len(weights) // _TERMS_A_STEP)
-        nodes = [node for node, weight in weights.items() if weight]
+        nodes = sorted([node for node, weight in weights.items() if weight])
         if len(nodes) < 2:
             return (constant, weights[nodes[0]], nodes[0]) if nodes else (constant, 0, 0)
-        factor = math.gcd(*weights.values()) * (1 if weights[min(nodes)] > 0 else -1)
-        terms = frozenset([(node, weights[node] // factor) for node in nodes])
+        factor = math.gcd(*weights.values()) * (1 if weights[nodes[0]] > 0 else -1)
+        terms = tuple(nodes), tuple([weights[node] // factor for node in nodes])
         if terms not in self._totals:
             self._totals[terms] = self._swept(terms)
         offset, scale, node = self._totals[terms]
@@ -110,23 +110,22 @@ class Algebra(Diagrams):
         and are alike for all states, so leaving them out keeps a sum of n inputs at n steps.
         """
         arrivals: dict[int, list[tuple[int, int]]] = {self.depth: []}
-        for term in terms:
+        for term in zip(*terms, strict=True):
             arrivals.setdefault(self.levels[term[0]], []).append(term)
         starts = sorted(arrivals, reverse=True)
         levels, built = [starts[-1]], [FALSE]
-        states: dict[int, dict[_Terms, int]] = {starts[-1]: {frozenset(): 0}}
+        states: dict[int, dict[_Terms, int]] = {starts[-1]: {((), ()): 0}}
 
         def numbered(weights: dict[int, int]) -> int:
-            if 0 in weights.values():
-                weights = {node: weight for node, weight in weights.items() if weight}
-            if len(starts) == 1 and len(weights) < 2:
-                node, weight = weights.popitem() if weights else (0, 0)
-                built.append((0, weight, node))
+            nodes = tuple(sorted(filter(weights.__getitem__, weights)))
+            if len(starts) == 1 and len(nodes) < 2:
+                built.append((0, weights[nodes[0]], nodes[0]) if nodes else FALSE)
                 return len(built) - 1
-            if (top := min([starts[-1], *map(self.levels.__getitem__, weights)])) not in states:
+            if (top := min([starts[-1], *map(self.levels.__getitem__, nodes)])) not in states:
                 states[top] = {}
                 heappush(levels, top)
-            number = states[top].setdefault(frozenset(weights.items()), len(built))
+            state = nodes, tuple(map(weights.__getitem__, nodes))
+            number = states[top].setdefault(state, len(built))
             if number == len(built):
                 built.append(FALSE)
             return number
@@ -136,7 +135,7 @@ class Algebra(Diagrams):
             level = heappop(levels)
             fresh = arrivals[starts.pop()] if starts[-1] == level else []
             for begun, number in states.pop(level).items():
-                off, rise, on = self._advanced([*begun, *fresh], level)
+                off, rise, on = self._advanced([*zip(*begun, strict=True), *fresh], level)
                 moves.append((number, level, numbered(off), rise, numbered(on)))
         for number, level, if_off, rise, if_on in reversed(moves):
             # Every function here is 0 where all its bits are off, so only the rise is an offset.
@@ -159,7 +158,5 @@ class Algebra(Diagrams):
                 on[on_node] = on.get(on_node, 0) + weight * on_scale
             else:
                 off[node], on[node] = off.get(node, 0) + weight, on.get(node, 0) + weight
-        off.pop(0, None)
-        on.pop(0, None)
         self.spend(1 + len(terms) // _TERMS_A_STEP, rise)
         return off, rise, on

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from derive.proof.wide.batches import Batch, batches, input_values
 from derive.proof.wide.checks import Check, checks
 from derive.proof.wide.cost import seconds_in_blocks
 from derive.proof.wide.finding import TooLargeError, Worst
-from derive.proof.wide.floats import Block, Flags, FloatNetwork, resolves, to_float
+from derive.proof.wide.floats import Block, Flags, FloatNetwork, common_grid, resolves, to_float
 from derive.proof.wide.scores import Score, scores, worst
 
 _Test = tuple[Check, float]
@@ -22,7 +23,7 @@ _Test = tuple[Check, float]
 
 
 class BlockSieve:
-    method = "floating point with a proved bound on its error"
+    method = "a search in floating point"
     argument = "Every row was computed in floating point, with a proved bound on the error"
 
     def __init__(self, spec: Spec, budget: Budget, most_blocks: float = math.inf) -> None:
@@ -35,12 +36,12 @@ class BlockSieve:
 
     def suspects(self, cases: Sequence[AtZero]) -> Iterator[Row]:
         network, claims = self._network, self._claims
-        tests = {case: [*map(self._test, checks(network, claims, case))] for case in cases}
+        tests = cache(lambda case: [*map(self._test, checks(network, claims, case))])
         kept = self._scores[cases[0]] = scores(network, claims, self._floats)
         for batch in self._batches():
             unclear = np.ones(batch.inputs.shape[1], bool)
             for case, block in self._blocks(batch, cases):
-                unclear &= self._unclear(batch, block, tests[case])
+                unclear &= self._unclear(batch, block, tests(case))
                 for score in kept if case == cases[0] else ():
                     score.note(batch, block)
             yield from map(batch.row, np.flatnonzero(unclear).tolist())
@@ -77,10 +78,11 @@ class BlockSieve:
     def _test(self, check: Check) -> _Test:
         self.tick()
         errors, grids = self._floats.bounds(on_sums=check.on_sums)
-        # Doubled, to cover the subtraction of a rival.
-        error = 2 * sum(float(errors[node]) for node in check.nodes)
-        grid = math.lcm(*(grids[node] for node in check.nodes))
-        if grid.bit_length() < 60 and resolves(error, grid):
+        nodes = [check.unit, *check.rivals]
+        # Enough for the unit, for a rival, and for the rounding of their difference.
+        error = 3 * float(errors[nodes].max())
+        grid = common_grid(grids[node] for node in nodes)
+        if resolves(error, grid):
             halfway = 2 * check.limit.last_failing(grid) + 1
             return check, to_float(halfway, 2 * grid)
         bound = math.nextafter(to_float(*check.limit.bound.as_integer_ratio()), math.inf)
@@ -92,9 +94,11 @@ class BlockSieve:
             for check, threshold in tests:
                 self.tick()
                 known = block.sums if check.on_sums else block.values
-                x = known[check.unit] - (0 if check.rival is None else known[check.rival])
-                passes = check.limit.sign * x > threshold
-                unclear |= (batch.wanted[check.position] == check.wanted) & ~passes
+                columns = np.flatnonzero(batch.wanted[check.position] == check.wanted)
+                x = known[check.unit, columns]
+                if check.field and len(columns):
+                    x -= known[:, columns][check.rivals].max(axis=0)
+                unclear[columns[~(check.limit.sign * x > threshold)]] = True
         return unclear
 
     def tick(self) -> None:

@@ -4,7 +4,7 @@ Activations never fall, so most demands on a unit's value become demands on its 
 passes every check is right. One that does not may still be: the exact judge has the last word.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -39,7 +39,7 @@ _NEVER = Limit(0, Fraction(0))
 
 @dataclass(frozen=True)
 class Check:
-    """Where claim number `position` wants `wanted`, the unit less its rival keeps to a limit."""
+    """Where claim number `position` wants `wanted`, a unit less any rival keeps to a limit."""
 
     position: int
     wanted: bool
@@ -47,17 +47,19 @@ class Check:
     unit: int
     on_sums: bool
     """Whether it speaks of the units' sums, or else of their values."""
-    rival: int | None = None
+    field: Sequence[int] = ()
+    """Under argmax, outputs that compete. Checks share it, so it may hold the unit itself."""
 
     @property
-    def nodes(self) -> tuple[int, ...]:
-        return (self.unit,) if self.rival is None else (self.unit, self.rival)
+    def rivals(self) -> list[int]:
+        return [node for node in self.field if node != self.unit]
 
 
 def checks(network: Network, claims: Claims, case: AtZero) -> Iterator[Check]:
     """Yield the checks of each claimed unit, for false and then true, the cut's own first."""
     outputs = set(network.outputs)
     by_kind: dict[object, list[tuple[bool, Limit]]] = {}
+    fields: dict[int, dict[bool, list[int]]] = {}
     for position, unit in enumerate(claims.units):
         layer, competes = network.layer_of(unit), claims.argmax and unit in outputs
         if (kind := (layer.activation.name, layer.at_zero, competes)) not in by_kind:
@@ -66,11 +68,21 @@ def checks(network: Network, claims: Claims, case: AtZero) -> Iterator[Check]:
             by_kind[kind] = [(wanted, limit) for wanted, limit in moved if limit]
         for wanted, limit in by_kind[kind]:
             yield Check(position, wanted, limit, unit, layer.activation.elementwise)
-        always_rises = not layer.activation.jumps and layer.activation.name != "relu"
-        for rival in network.outputs if competes else ():
-            if rival != unit:
-                by_sums = always_rises and network.layer_of(rival) is layer
-                yield Check(position, True, _AHEAD, unit, by_sums, rival)
+        if competes:
+            if layer.depth not in fields:
+                fields[layer.depth] = _fields(network, layer)
+            for by_sums, field in fields[layer.depth].items():
+                if field != [unit]:
+                    yield Check(position, True, _AHEAD, unit, by_sums, field)
+
+
+def _fields(network: Network, layer: Layer) -> dict[bool, list[int]]:
+    """Part the outputs by whether a unit of this layer can be compared with them by its sum."""
+    always_rises = not layer.activation.jumps and layer.activation.name != "relu"
+    fields: dict[bool, list[int]] = {}
+    for node in network.outputs:
+        fields.setdefault(always_rises and network.layer_of(node) is layer, []).append(node)
+    return fields
 
 
 def _on_value(

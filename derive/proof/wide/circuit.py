@@ -58,6 +58,15 @@ class Circuit:
             wires.append(number(total % 2 if is_parity else total > 0))
         return [form.at(wires) for form in self.outputs]
 
+    def pulls(self) -> list[int]:
+        """Guess for each input whether raising it helps the claims to hold (above 0) or hinders."""
+        pulls = [0] * (self.input_count + len(self.gates)) + [1] * len(self.outputs)
+        for form in reversed([*(gate.form for gate in self.gates), *self.outputs]):
+            is_wanted = pulls.pop() >= 0
+            for wire, weight in form.terms:
+                pulls[wire] += 1 if (weight > 0) == is_wanted else -1
+        return pulls
+
     def largest_sum(self) -> int:
         """Bound the size of every number that `run` meets."""
         amount = max(1, *map(abs, self.amounts))

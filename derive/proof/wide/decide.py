@@ -28,7 +28,7 @@ _PATIENCE = 48
 _STAIRS = (1, 16, 256)
 _SAMPLED_BLOCKS = 32
 _AFFORDABLE_SECONDS = 20
-_LEAST_WORK, _FIRST_WORK = 500, 100_000
+_LEAST_WORK, _FIRST_WORK, _WORK_A_NODE = 500, 100_000, 30
 _WORK_A_SECOND = 4000
 """Diagrams get this much for each second that blocks would take: a few per cent of that time."""
 _WORK_A_ROW = 8
@@ -62,7 +62,8 @@ def _attempts(spec: Spec, budget: Budget) -> Iterator[Callable[[], Finding]]:
             for order in orders(circuit, network_walk(spec.network, claims.units)):
                 yield partial(_by_diagrams, spec, budget, circuit, order, work)
 
-    quick = diagrams(min(_FIRST_WORK, int(seconds * _WORK_A_SECOND)))
+    first_work = min(_FIRST_WORK + _WORK_A_NODE * len(spec.network.nodes), MOST_WORK)
+    quick = diagrams(min(first_work, int(seconds * _WORK_A_SECOND)))
     yield from islice(quick, 1)
     # Even where blocks cannot finish, a few of them expose a claim that is plainly false.
     most_blocks = math.inf if claims.table or seconds < _AFFORDABLE_SECONDS else _SAMPLED_BLOCKS

@@ -7,6 +7,7 @@ comes to the edge of a stair, which bounds the error; that slack is carried to t
 import math
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
 from operator import add
@@ -40,6 +41,8 @@ class Estimates:
         denominator = algebra.circuit.denominator
         self.values = {node: Estimate(f, denominator) for node, f in enumerate(algebra.inputs)}
         self.sums: dict[int, Estimate] = {}
+        self.leads: dict[int, Estimate] = {}
+        """For a softmax unit: how far its sum is ahead of the others."""
         self.meets_jump = False
         self._flights: dict[str, tuple[list[Fraction], Numbers]] = {}
 
@@ -89,8 +92,10 @@ class Estimates:
                 return self._jump(layer, z)
             case "softmax":
                 rivals = [self.sums[unit.number] for unit in layer.units if unit.number != node]
-                sigmoid = Layer(layer.units, layer.columns, ACTIVATIONS["sigmoid"])
-                return self._smooth(sigmoid, self._lead(z, rivals)) if rivals else Estimate(TRUE)
+                if not rivals:
+                    return Estimate(TRUE)
+                lead = self.leads[node] = self._lead(z, rivals)
+                return self._smooth(replace(layer, activation=ACTIVATIONS["sigmoid"]), lead)
             case _:
                 return self._smooth(layer, z)
 

@@ -93,7 +93,7 @@ class FloatNetwork:
         self.sum_errors, self.value_errors, self._sizes = np.zeros((3, count))
         self._sizes[inputs] = max(abs(to_float(*value)) for value in values)
         self.value_errors[inputs] = self._sizes[inputs] * ROUNDING + _UNDERFLOW / _LARGEST
-        self.value_grids = [_common(denominator for _, denominator in values)] * inputs.stop
+        self.value_grids = [common_grid(denominator for _, denominator in values)] * inputs.stop
         self.sum_grids = self.value_grids.copy()
         self._panels = [_panels(layer.units) for layer in network.layers]
         with np.errstate(all="ignore"):
@@ -143,10 +143,10 @@ class FloatNetwork:
             error = (gains @ self.value_errors[sources] + rounding) * _MARGIN
             self._sizes[units] = size * _MARGIN + error
             self.sum_errors[units] = np.where(self._sizes[units] < _LARGEST, error, math.inf)
-        grid = _common(self.value_grids[node] for node in layer.columns)
+        grid = common_grid(self.value_grids[node] for node in layer.columns)
         for unit in layer.units:
             bias, weights = cast("Fraction", unit.bias or 0), cast("Numbers", unit.weights)
-            self.sum_grids.append(_common([grid * weights.denominator, bias.denominator]))
+            self.sum_grids.append(common_grid([grid * weights.denominator, bias.denominator]))
 
     def _bound_values(self, layer: Layer) -> None:
         nodes, count = _span(layer.units), len(layer.units)
@@ -156,7 +156,7 @@ class FloatNetwork:
                 grids = self.sum_grids[nodes]
             case "step" | "sign":
                 errors = np.full(count, ROUNDING)
-                grids = [_common([at_zero(layer, "middle").denominator])] * count
+                grids = [common_grid([at_zero(layer, "middle").denominator])] * count
             case "sigmoid":
                 errors = errors / 4 + EXP_ERROR
             case "tanh":
@@ -215,7 +215,7 @@ def _span(units: Sequence[Unit]) -> slice:
     return slice(units[0].number, units[-1].number + 1)
 
 
-def _common(grids: Iterable[int]) -> int:
+def common_grid(grids: Iterable[int]) -> int:
     """Return the grid that holds all of these; 0 if one is 0, or if it is too fine to be of use."""
     common = 1
     for grid in set(grids):

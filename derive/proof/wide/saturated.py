@@ -25,6 +25,8 @@ class _Tested(NamedTuple):
     least_passing: int
     doubted: Function
     """The rows to which the check applies, and which may fail it."""
+    lead: Estimate | None
+    """A softmax's stairs are flat, so this tells on which of their rows it is worst."""
 
 
 class _Extreme(NamedTuple):
@@ -36,7 +38,7 @@ class _Extreme(NamedTuple):
 
 
 class DiagramSieve:
-    method = "decision diagrams"
+    method = "comparing decision diagrams of the network and the claim"
     argument = (
         "Decision diagrams of the network and of the claim agree, "
         "with a proved bound on each unit's error carried from layer to layer"
@@ -77,19 +79,24 @@ class DiagramSieve:
             network, claims = self._network, self._claims
             due = [c for c in checks(network, claims, case) if self._applies(c) != FALSE]
             estimates = Estimates(self._algebra, network, case, self._stairs)
-            valued = {node for check in due if not check.on_sums for node in check.nodes}
+            valued = {node for c in due if not c.on_sums for node in (c.unit, *c.field)}
             estimates.reach({*claims.units}, valued)
             self.meets_jump |= estimates.meets_jump
-            self._tested[case] = [self._test(check, estimates) for check in due]
+            self._tested[case] = [
+                self._test(check, rival, estimates)
+                for check in due
+                for rival in check.rivals or (None,)
+            ]
         return self._tested[case]
 
-    def _test(self, check: Check, estimates: Estimates) -> _Tested:
+    def _test(self, check: Check, rival: int | None, estimates: Estimates) -> _Tested:
         known, sign = estimates.sums if check.on_sums else estimates.values, check.limit.sign
-        lead = known[check.unit]
-        if check.rival is not None:
-            lead = estimates.weighted([lead, known[check.rival]], Numbers((1, -1), 1))
-        quantity = lead._replace(function=self._algebra.total(0, [(sign, lead.function)]))
-        return _Tested(check, quantity, *self._failing(check, quantity, quantity.slack))
+        x = known[check.unit]
+        if rival is not None:
+            x = estimates.weighted([x, known[rival]], Numbers((1, -1), 1))
+        quantity = x._replace(function=self._algebra.total(0, [(sign, x.function)]))
+        failing = self._failing(check, quantity, quantity.slack)
+        return _Tested(check, quantity, *failing, estimates.leads.get(check.unit))
 
     def _failing(self, check: Check, quantity: Estimate, slack: Fraction) -> tuple[int, Function]:
         cut = check.limit.last_failing(quantity.denominator, slack)
@@ -102,7 +109,7 @@ class DiagramSieve:
 
     def _errors(self, tested: _Tested, case: AtZero) -> Iterator[_Extreme]:
         """Bound the error at both ends of the rows that pass the check on a unit's cut."""
-        check, (function, denominator, slack), nearest, _ = tested
+        check, (function, denominator, slack), nearest, _, lead = tested
         layer, ideals = self._network.layer_of(check.unit), self._network.ideals(check.unit)
         ends = [(nearest, -slack)]
         if layer.activation.ideals is None:  # Only these can overshoot their ideal values.
@@ -111,6 +118,9 @@ class DiagramSieve:
             x = check.limit.sign * (Fraction(value, denominator) + widening)
             ideal = ideals[check.wanted]
             error = distance(layer, case, x, ideal) if check.on_sums else abs(x - ideal)
+            if lead:
+                function = self._algebra.total(0, [(check.limit.sign, lead.function)])
+                value = self._algebra.split(function, 0)[1]
             yield _Extreme(error, function, value)
 
     def _margin(self, tested: _Tested) -> _Extreme:

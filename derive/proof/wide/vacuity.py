@@ -38,7 +38,7 @@ def row_without_one_winner(claims: Claims, outputs: Container[int], budget: Budg
 def _examples(claims: Claims, budget: Budget) -> _Examples:
     circuit = Circuit(claims)
     examples: _Examples = [{} for _ in claims.formulas]
-    _probe(claims, circuit, examples)
+    _probe(claims, circuit, examples, budget)
     if _is_full(examples):
         return examples
     for work in (MOST_WORK // 16, MOST_WORK):
@@ -50,18 +50,20 @@ def _examples(claims: Claims, budget: Budget) -> _Examples:
     return examples
 
 
-def _probe(claims: Claims, circuit: Circuit, examples: _Examples) -> None:
-    """Try rows and their opposites while that pays. It shows that most formulas vary."""
-    chance, last = random.Random(0), len(claims.values) - 1
-    idle = 0
+def _probe(claims: Claims, circuit: Circuit, examples: _Examples, budget: Budget) -> None:
+    """Try the row that the formulas favour, then random ones while that pays, with opposites."""
+    chance, idle = random.Random(0), 0
+    ranked = sorted(range(len(claims.values)), key=circuit.amounts.__getitem__)
+    ranks = [0 if pull < 0 else len(ranked) - 1 for pull in circuit.pulls()]
     while idle < _IDLE_PROBES and not _is_full(examples):
+        budget.check()
         idle += 1
-        drawn = chance.choices(range(last + 1), k=claims.input_count)
-        for places in (drawn, [last - place for place in drawn]):
+        for places in ([ranked[rank] for rank in ranks], [ranked[~rank] for rank in ranks]):
             truths = circuit.run([circuit.amounts[place] for place in places])
             for seen, truth in zip(examples, map(bool, truths), strict=True):
                 if truth not in seen:
                     seen[truth], idle = places, 0
+        ranks = chance.choices(range(len(ranked)), k=claims.input_count)
 
 
 def _solve(examples: _Examples, algebra: Algebra) -> None:

@@ -1,0 +1,192 @@
+"""Claims with far too many rows to judge one by one, through `verify`."""
+
+import random
+import runpy
+import subprocess
+import sys
+import time
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from derive.errors import SpecError
+from derive.proof.budget import Budget
+from derive.proof.verify import verify
+from derive.spec import load
+
+NETWORKS = Path(__file__).parents[2] / "benchmarks" / "networks.py"
+DIAGRAMS, BLOCKS = "decision diagrams", "floating point"
+
+
+@pytest.fixture(scope="module")
+def spec_text():
+    return runpy.run_path(str(NETWORKS))["spec_text"]
+
+
+def names(count):
+    return [f"x{i}" for i in range(1, count + 1)]
+
+
+def vote(count):
+    return f"majority({', '.join(names(count))})"
+
+
+def noisy(count, gain):
+    """x₁ passes through one hidden unit, among others that no small diagram can hold."""
+    chance = random.Random(count)
+    noise = [[chance.uniform(-1, 1) for _ in range(count + 1)] for _ in range(12)]
+    output = [-gain / 2, gain, *(chance.uniform(-1, 1) for _ in noise)]
+    hidden = [[-10, 20, *[0] * (count - 1)], *noise]
+    return {"layers": [{"weights": hidden}, {"weights": output}], "claim": "x1"}
+
+
+def decided(keys, method):
+    proof = verify(load(keys), Budget(30))
+    assert method in proof.decision.argument.lower()
+    return proof
+
+
+@pytest.mark.parametrize("broken", [False, True], ids=["true", "broken"])
+@pytest.mark.parametrize(
+    ("family", "size", "method"),
+    [
+        ("and", 128, DIAGRAMS),
+        ("majority", 128, DIAGRAMS),
+        ("parity", 128, DIAGRAMS),
+        ("comparator", 128, DIAGRAMS),
+        ("adder", 64, DIAGRAMS),
+        ("dense", 14, BLOCKS),
+        ("relu", 12, BLOCKS),
+    ],
+)
+def test_the_benchmark_families(spec_text, tmp_path, family, size, method, broken):
+    path = tmp_path / "wide.yaml"
+    path.write_text(spec_text(family, size, seed=7, broken=broken), encoding="utf-8")
+    assert decided(path, method).verdict == ("refuted" if broken else "proved")
+
+
+def test_the_one_failing_row_among_2_to_the_200_is_found():
+    proof = decided({"layers": [{"weights": [-0.5, *[1] * 199, 0.4]}], "claim": "or"}, DIAGRAMS)
+    assert [*proof.counterexample.inputs.values()] == [0] * 199 + [1]
+
+
+def test_the_error_bound_is_tight_and_its_row_attains_it():
+    proof = decided({"layers": [{"weights": [-990, *[20] * 49, 17]}], "claim": "and"}, DIAGRAMS)
+    assert proof.decision.witness.row.inputs == (1,) * 50
+    assert Fraction("9.110511944e-4") < proof.max_error < Fraction("9.110511945e-4")  # g(−7)
+
+
+@pytest.mark.parametrize(("count", "method"), [(14, BLOCKS), (60, DIAGRAMS)])
+@pytest.mark.parametrize(
+    ("keys", "verdict"),
+    [
+        ({"activation": "step"}, "undecided"),
+        ({"activation": "step", "at_zero": 0}, "proved"),
+        ({"activation": "step", "at_zero": 0, "tolerance": 0}, "proved"),
+        ({"activation": "sign", "at_zero": 1}, "refuted"),
+        ({"activation": "sigmoid"}, "refuted"),
+    ],
+)
+def test_sums_of_tenths_that_are_exactly_zero_on_many_rows(count, method, keys, verdict):
+    layer = {"weights": [-Fraction(count, 20), *[0.1] * count]}
+    proof = decided({"layers": [layer], "claim": "majority", **keys}, method)
+    assert proof.verdict == verdict
+    assert "unclear" not in proof.decision.argument
+
+
+@pytest.mark.parametrize(("count", "method"), [(14, BLOCKS), (60, DIAGRAMS)])
+def test_each_at_zero_may_fail_on_a_row_of_its_own(count, method):
+    """The first unit needs 0 to read false, and the second, on other rows, needs it true."""
+    weights = [[0, 1, 1, *[0] * (count - 2)], [-count, *[1] * count]]
+    keys = {"activation": "step", "layers": [{"weights": weights}], "claim": ["x1 or x2", "and"]}
+    assert decided(keys, method).verdict == "refuted"
+
+
+@pytest.mark.parametrize("scale", [Fraction(10) ** 400, Fraction(10) ** -400], ids=["huge", "tiny"])
+def test_weights_beyond_floats(scale):
+    layer = {"weights": [Fraction(-27, 2) * scale, *[scale] * 14]}
+    assert decided({"layers": [layer], "claim": "and"}, DIAGRAMS).verdict == "proved"
+
+
+def test_a_where_chain_thousands_long():
+    first, *others = random.Random(0).sample(names(2000), 2000)
+    where = {"c0": first} | {f"c{k + 1}": f"c{k} and {x}" for k, x in enumerate(others)}
+    keys = {"layers": [{"weights": [-1999.5, *[1] * 2000]}], "where": where, "claim": "c1999"}
+    assert decided(keys, DIAGRAMS).verdict == "proved"
+
+
+def test_relu_units_compute_parity_exactly():
+    hinges = {"activation": "relu", "weights": [[-k, *[1] * 40] for k in range(40)]}
+    wave = {"activation": "linear", "weights": [0, 1, *(2 * (-1) ** k for k in range(1, 40))]}
+    proof = decided({"layers": [hinges, wave], "claim": "parity", "tolerance": 0}, DIAGRAMS)
+    assert (proof.verdict, proof.max_error) == ("proved", 0)
+
+
+def test_a_hidden_unit_that_is_far_from_saturated():
+    layers = [{"weights": [-10.25, *[0.5] * 41]}, {"weights": [-10, 20]}]
+    assert decided({"layers": layers, "claim": "majority"}, DIAGRAMS).verdict == "proved"
+
+
+@pytest.mark.parametrize(("relation", "verdict"), [("<", "proved"), ("<=", "refuted")])
+def test_a_sorted_list_over_a_domain(relation, verdict):
+    rises = {f"up{k}": {f"x{k}": -1, f"x{k + 1}": 1} for k in range(1, 12)}
+    keys = {"inputs": 12, "activation": "step", "at_zero": 0, "domain": [0.1, *range(20)]}
+    keys["layers"] = [{"weights": rises}, {"weights": [-10.5, *[1] * 11]}]
+    proof = decided(keys | {"claim": f" {relation} ".join(names(12))}, DIAGRAMS)
+    assert proof.json()["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("keys", "verdict"),
+    [
+        ({"decision": "argmax"}, "proved"),
+        ({"tolerance": 0.001}, "proved"),
+        ({"tolerance": 1e-5}, "refuted"),
+    ],
+)
+def test_softmax(keys, verdict):
+    weights = [[0] * 42, [-410, *[20] * 41], [-100, *[0] * 41]]
+    claim = [f"not {vote(41)}", vote(41), "false"]
+    keys = {"activation": "softmax", "layers": [{"weights": weights}], "claim": claim, **keys}
+    proof = decided(keys, DIAGRAMS)
+    assert proof.verdict == verdict
+    assert verdict == "refuted" or sum(proof.decision.witness.row.inputs) in (20, 21)
+
+
+def test_a_long_table_with_one_wrong_row():
+    chance = random.Random(0)
+    table = [[k % 2, *(chance.randint(0, 99) / 7 for _ in range(9)), k % 2] for k in range(1500)]
+    keys = {"layers": noisy(10, 40)["layers"], "table": table}
+    assert decided(keys, BLOCKS).verdict == "proved"
+    table[1234][-1] = 1
+    assert decided(keys, BLOCKS).counterexample.inputs["x2"] == Fraction(str(table[1234][1]))
+
+
+def test_a_plainly_false_claim_falls_where_neither_method_could_finish():
+    assert decided(noisy(80, 1), BLOCKS).verdict == "refuted"
+
+
+def test_a_claim_out_of_reach_reports_progress_and_is_undecided_in_time():
+    spec, reports, start = load(noisy(80, 40)), [], time.monotonic()
+    proof = verify(spec, Budget(0.5, lambda done, what: reports.append(done)))
+    assert proof.verdict == "undecided"
+    assert time.monotonic() - start < 3
+    assert len(set(reports)) > 1
+    assert all(0 <= done <= 1 for done in reports)
+
+
+def test_a_wide_claim_that_says_nothing_is_refused():
+    keys = {"layers": [{"weights": [1] * 101}], "claim": f"({' and '.join(names(100))}) implies x7"}
+    with pytest.raises(SpecError, match="true on every row"):
+        verify(load(keys))
+
+
+def test_diagrams_need_no_numpy():
+    script = (
+        "import sys, derive;"
+        "spec = derive.load({'layers': [{'weights': [-63.5] + [1] * 64}], 'claim': 'and'});"
+        "print(derive.verify(spec).verdict, 'numpy' in sys.modules)"
+    )
+    output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert output.stdout.split() == ["proved", "False"]
