@@ -21,13 +21,9 @@ def elided(items: Sequence[_T], most: int, *, full: bool = False) -> list[_T | N
     return [items[0], items[1], None, items[-1]]
 
 
-def weight_count(spec: Spec) -> int:
-    return spec.network.weight_count
-
-
 def refuse_too_many(spec: Spec, copies: int = 1) -> None:
     """Refuse to print a network in full, `copies` times over, if nobody could read it."""
-    if (count := copies * weight_count(spec)) > MOST_IN_FULL:
+    if (count := copies * spec.network.weight_count) > MOST_IN_FULL:
         raise SpecError(
             f"in full this would print {count:,} weights, and the limit is {MOST_IN_FULL:,}",
             spec.origin,

@@ -26,7 +26,7 @@ from derive.publish.request import Request
 from derive.publish.sections.truth_table import TruthTable
 from derive.publish.sections.typesetting import sentence
 from derive.publish.sections.workings import chosen_units, worked_units, working
-from derive.symbolic.elision import elided, refuse_too_many, weight_count
+from derive.symbolic.elision import elided, refuse_too_many
 from derive.symbolic.symbols import Symbols
 
 _MOST_TABLE_WEIGHTS = 1_000_000
@@ -69,7 +69,7 @@ def _table_rows(request: Request, result: Proof) -> Sequence[Judgement]:
         return ()  # Time ran out.
     if request.full:
         refuse_too_many(spec, count)
-    elif count > MOST_ROWS_SHOWN or count * weight_count(spec) > _MOST_TABLE_WEIGHTS:
+    elif count > MOST_ROWS_SHOWN or count * spec.network.weight_count > _MOST_TABLE_WEIGHTS:
         return ()
     return result.decision.judgements or [judge(spec, row) for row in result.claims.rows()]
 
