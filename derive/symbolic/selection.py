@@ -18,11 +18,11 @@ class Selection:
     only: tuple[str, ...] = ()
     """Ids of units and of weights. A weight stands for its unit, and a unit for its weights."""
     full: bool = False
+    takes_weights: bool = True
 
     def without_weights(self) -> "Selection":
-        """Keep just the units that `only` names. With none left, nothing is selected."""
-        units = tuple(name for name in self.only if name.startswith("a"))
-        return replace(self, only=units or ("nothing",) * bool(self.only))
+        """Pass over the weights that `only` names, and keep its units."""
+        return replace(self, takes_weights=False)
 
     def layers(self) -> list[Layer]:
         return [layer for layer in self.network.layers if self.units(layer)]
@@ -36,7 +36,8 @@ class Selection:
     def named_columns(self, unit: Unit) -> list[int]:
         """List the weights of a unit that `only` names, by their columns."""
         row = self.network.layer_of(unit.number).entry_id(unit, 0).removesuffix("0")
-        return [int(name.removeprefix(row)) for name in self.only if name.startswith(row)]
+        names = self.only if self.takes_weights else ()
+        return [int(name.removeprefix(row)) for name in names if name.startswith(row)]
 
     def rows(self, layer: Layer) -> list[list[Edge | None]]:
         """List a layer's weights unit by unit, with None for those that are elided."""

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from support.architectures import LOSSES, NOTATIONS, SMOOTH, decimal, drawn, evaluated, solved
+from support.architectures import LOSSES, SMOOTH, decimal, drawn, evaluated, solved
 
 import derive
 from derive.model.activations import ACTIVATIONS
@@ -89,8 +89,10 @@ def test_formulas_and_chain_rules_agree_with_diff_of_the_whole_loss(last, loss):
 
 
 @pytest.mark.parametrize("seed", range(len(PAIRS)))
-@pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.parametrize("notation", ["ng", "goodfellow", "row"])
 def test_the_matrix_form_agrees_with_the_numbers(notation, seed):
+    if notation == "ng":  # These multiply alike, so they take turns.
+        notation = ("ng", "cs229", "ng", "nielsen", "bishop")[seed % 5]
     (last, loss), hidden = PAIRS[seed], SMOOTH[(seed + len(notation)) % len(SMOOTH)]
     sparse = (seed + len(notation)) % 2
     spec, _, _, (row,) = lesson(

@@ -16,7 +16,7 @@ from derive.symbolic.recurrence import Recurrence
 
 def backprop(request: Request) -> Facts:
     done = worked_out(request.spec)
-    matrices, selection = prepared(request)
+    matrices, selection = prepared(request, len(done.examples) or 1)
     gradients = Gradients(matrices.symbols, selection)
     facts = _setting(gradients)
     if done.examples:
@@ -100,4 +100,6 @@ def _by_matrices(recurrence: Recurrence) -> Facts:
         "trimmed": [b for b in blocks if b["name"] != b["whole"] and not b["skips"]],
         "skipping": [each for each in blocks if each["skips"]],
         "directs": [latex(each) for each in directs if each is not None],
+        "has_other_units": len(recurrence.network.outputs)
+        < sum(len(layer.units) for layer in layers if recurrence.has_outputs(layer)),
     }

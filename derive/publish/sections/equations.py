@@ -18,10 +18,11 @@ from derive.symbolic.symbols import Symbols
 Facts = Mapping[str, object]
 
 
-def prepared(request: Request) -> tuple[Matrices, Selection]:
+def prepared(request: Request, examples: int = 1) -> tuple[Matrices, Selection]:
+    """Choose what to print, unless in full it would be too much."""
     spec = request.spec
-    if request.full and not request.only:
-        refuse_too_many(spec)
+    if request.full:
+        refuse_too_many(spec, examples)
     return Matrices(Symbols(spec), request.full), Selection(
         spec.network, request.only, request.full
     )
@@ -79,8 +80,6 @@ def _by_vectors(request: Request, *, with_weights: bool) -> Facts:
 def matrix(request: Request) -> Facts:
     matrices, selection = prepared(request)
     layers = selection.layers()
-    if request.full:
-        refuse_too_many(request.spec)
     statements = [each for layer in layers for each in forms.matrix(matrices, layer)]
     return {"matrix": {"formulas": displays(statements), "has_gaps": any(map(_has_gaps, layers))}}
 

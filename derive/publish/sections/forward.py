@@ -10,13 +10,13 @@ from derive.proof.forward import Forward
 from derive.proof.forward import forward as passed
 from derive.proof.scalar import Pass
 from derive.publish.request import Request
-from derive.publish.sections.equations import Facts, activation
+from derive.publish.sections.equations import Facts, activation, prepared
 from derive.publish.sections.figures import diagram_of
 from derive.publish.sections.substituted import Substitution, result
 from derive.symbolic import forms
 from derive.symbolic.arrays import Grid
 from derive.symbolic.atoms import Chain, Written
-from derive.symbolic.elision import MOST_UNITS, elided, refuse_too_many
+from derive.symbolic.elision import MOST_UNITS, elided
 from derive.symbolic.lines import Statement, displays, listed
 from derive.symbolic.matrices import Matrices
 from derive.symbolic.printer import latex
@@ -31,10 +31,9 @@ _MOST_INPUTS_IN_A_ROW = 3
 
 def forward(request: Request) -> Facts:
     spec = request.spec
-    done, symbols = passed(spec), Symbols(spec)
-    selection = Selection(spec.network, request.only, request.full)
-    if request.full and not request.only:
-        refuse_too_many(spec)
+    done = passed(spec)
+    matrices, selection = prepared(request, len(done.passes))
+    symbols = matrices.symbols
     facts = {**activation(request), "working": working(symbols, selection, done.passes)}
     if done.passes[1:]:
         rows = elided(list(enumerate(done.passes, 1)), _MOST_ROWS, full=request.full)

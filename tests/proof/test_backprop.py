@@ -1,0 +1,91 @@
+"""The corners of backpropagation. tests/symbolic holds its gradients against SymPy's `diff`."""
+
+from fractions import Fraction
+
+import pytest
+from support.oracle import mp, number
+
+import derive
+from derive.errors import SpecError
+
+
+def worked(layers, data, loss="half_squared", **keys):
+    examples = [{"x": x, "y": y} for x, y in data]
+    return derive.backprop({"layers": layers, "data": examples, "loss": loss, **keys}).json()
+
+
+def test_rational_networks_stay_exact():
+    found = worked([{"weights": ["1/3", 1], "activation": "linear"}], [([2], [1])], learning_rate=1)
+    assert found["loss"] == "8/9"
+    assert found["gradients"] == [[["4/3", "8/3"]]]
+    assert found["updated"] == [[["-1", "-5/3"]]]
+
+
+@pytest.mark.parametrize("loss", ["half_squared", "logistic"])
+def test_gradients_that_mirror_each_other_cancel_exactly(loss):
+    found = worked([{"weights": [0, 3]}], [([1], [1]), ([-1], [0])], loss)
+    assert found["gradients"][0][0][0] == "0"
+
+
+def test_twin_units_with_opposite_weights_return_exactly_nothing():
+    layers = [{"weights": [1, 1]}, {"weights": [[1, 2], [1, 2]]}, {"weights": [1, 5, -5]}]
+    assert worked(layers, [([1], [0])])["gradients"][0] == [["0", "0"]]
+
+
+@pytest.mark.parametrize(
+    ("activation", "loss", "weights", "y", "power", "factor"),
+    [
+        ("sigmoid", "logistic", [2000, 0], [1], 1, -1),
+        ("sigmoid", "half_squared", [2000, 0], [1], 2, -1),
+        ("tanh", "half_squared", [1000, 0], [0], 1, 4),
+        ("softmax", "cross_entropy", [[2000, 0], [0, 0], [0, 0]], [1, 0, 0], 1, -2),
+    ],
+)
+def test_saturated_units_keep_their_digits(activation, loss, weights, y, power, factor):
+    found = worked([{"weights": weights, "activation": activation}], [([1], y)], loss)
+    wanted = factor * mp.exp(-2000 * power)
+    assert abs(number(found["gradients"][0][0][0]) / wanted - 1) < 1e-14
+
+
+def test_a_confident_mistake_has_a_finite_loss():
+    assert Fraction(worked([{"weights": [5000, 0]}], [([1], [0])], "logistic")["loss"]) == 5000
+
+
+def test_a_deep_network_needs_no_deep_recursion():
+    found = worked(
+        [{"weights": [[0, 1, 2], [1, -2, 1]]}] * 150, [([1, 1], [0, 1])], learning_rate=1
+    )
+    assert 0 < abs(Fraction(found["gradients"][0][0][1])) < 1e-20
+    assert Fraction(found["new_loss"]) < Fraction(found["loss"])
+
+
+def test_frozen_weights_have_gradients_but_stay():
+    layers = [{"weights": [1, 2, 3], "activation": "linear"}]
+    found = worked(layers, [([1, 1], [5])], learning_rate=1, frozen=["biases", "t1_1_2"])
+    assert (found["gradients"], found["updated"]) == ([[["1", "1", "1"]]], [[["1", "1", "3"]]])
+
+
+def test_zero_times_the_logarithm_of_zero_is_zero():
+    found = worked([{"weights": [-1, 0], "activation": "relu"}], [([1], [0])], "logistic")
+    assert (found["loss"], found["updated"]) == ("0", None)
+
+
+@pytest.mark.parametrize(
+    ("activation", "loss", "message"),
+    [
+        ("step", "squared", "step has no useful derivative"),
+        ("sign", "squared", "sign has no useful derivative"),
+        ("tanh", "logistic", "undefined for example 1.* `a2_1` is about −0.761594"),
+        ("relu", "cross_entropy", "undefined for example 1.* `a2_1` is 0"),
+    ],
+)
+def test_refusals(activation, loss, message):
+    with pytest.raises(SpecError, match=message):
+        worked([{"weights": [-1, 0], "activation": activation}], [([1], [1])], loss)
+
+
+def test_data_needs_a_loss_and_json_needs_data():
+    with pytest.raises(SpecError, match="no `loss`"):
+        derive.backprop(derive.load("not", data=[{"x": [0], "y": [1]}]))
+    with pytest.raises(SpecError, match="lacks `data`"):
+        derive.backprop("not").json()

@@ -1,0 +1,102 @@
+import pytest
+
+import derive
+from derive.publish.compose import compose
+from derive.publish.request import Request
+from derive.publish.writers.text import terminal
+
+SMALL = {
+    "layers": [{"weights": [[0, 1, -1], [1, 2, 0]], "activation": "relu"}, {"weights": [1, 3, -2]}],
+    "data": [{"x": [1, 1], "y": [1]}],
+    "loss": "half_squared",
+    "learning_rate": 2,
+}
+CLASSES = {"layout": "rows", "layers": [{"units": ["cat", "dog"], "weights": [[0, 1], [0, -1]]}]}
+
+
+def text(spec, item, only=(), **keys):
+    request = Request(derive.load(spec, **keys), show=(item,), only=only)
+    return " ".join(terminal(compose(request)).split())
+
+
+def test_forward_gives_formula_then_numbers_then_result():
+    found = text("and", "forward", input=[1, 0])
+    assert "z₁⁽²⁾ = Θ₁₀⁽¹⁾x₀ + Θ₁₁⁽¹⁾x₁ + Θ₁₂⁽¹⁾x₂ = −30(1) + 20(1) + 20(0) = −10" in found
+    assert "= g(−10) ≈ 4.53979·10⁻⁵" in found
+
+
+def test_digits_round_the_display_and_not_the_working():
+    found = text("xnor", "forward", input=[1, 1], digits=3)
+    assert "≈ 10.0" in found
+    assert "≈ 0.999955" in found
+
+
+def test_the_predicted_class_is_named_and_a_tie_is_not_broken():
+    assert "the predicted class is dog" in text(CLASSES, "forward", input=[-2])
+    assert "No class is predicted" in text(CLASSES, "forward", input=[0])
+
+
+def test_several_inputs_are_a_batch():
+    found = text(CLASSES, "forward", input=[[1], [0], [-1]], notation="row")
+    assert "Z⁽¹⁾ = XW⁽¹⁾ + 𝟏b⁽¹⁾" in found
+    assert "(0) cat = 0.5 tie: cat and dog" in found
+    assert "(−1) dog ≈ 0.731059 dog" in found
+
+
+def test_backprop_states_its_loss_and_what_is_frozen_or_regularised():
+    plain = text(SMALL, "backprop")
+    assert "J = ½(a₁⁽³⁾ − y)²" in plain
+    assert "Nothing is regularised. No weight is frozen." in plain
+    other = text(SMALL, "backprop", regularisation=3, frozen=["biases", "t2_1_2"])
+    assert "λ = 3" in other
+    assert "the biases and Θ₁₂⁽²⁾" in other
+    assert other.count(" frozen") == 4
+
+
+def test_relu_at_zero_is_noted_only_where_it_is_met():
+    assert "The sum of a₁⁽²⁾ is exactly 0. ReLU has no slope at 0" in text(SMALL, "backprop")
+    assert "no slope" not in text(SMALL, "backprop", data=[{"x": [2, 1], "y": [1]}])
+
+
+def test_an_exact_zero_is_equal_to_zero():
+    assert "∂J/∂Θ₁₁⁽²⁾ = δ₁⁽³⁾a₁⁽²⁾ = 0 " in text(SMALL, "backprop")
+
+
+def test_numbers_that_would_not_give_the_result_are_left_out():
+    layers = [{"weights": [100, 0, 0]}]
+    found = text(SMALL, "backprop", layers=layers)
+    assert "g′(z₁⁽²⁾) = a₁⁽²⁾(1 − a₁⁽²⁾) ≈ 3.72008·10⁻⁴⁴" in found
+
+
+def test_only_writes_one_chain_rule_in_full():
+    found = text(SMALL, "backprop", only=("t1_2_1",))
+    links = "(∂J/∂a₁⁽³⁾)(∂a₁⁽³⁾/∂z₁⁽³⁾)(∂z₁⁽³⁾/∂a₂⁽²⁾)(∂a₂⁽²⁾/∂z₂⁽²⁾)(∂z₂⁽²⁾/∂Θ₂₁⁽¹⁾)"
+    assert f"∂J/∂Θ₂₁⁽¹⁾ = {links}" in found
+    assert "≈ 0.0132071" in found
+    assert "Θ₁₁⁽¹⁾" not in found
+
+
+def test_without_numbers_the_derivation_is_in_symbols():
+    found = text("2-2-1", "backprop", loss="logistic")
+    assert "δ⁽³⁾ = a⁽³⁾ − y" in found
+    assert "∂J/∂Θ₂₁⁽¹⁾ = δ₂⁽²⁾x₁" in found
+    assert "∂J/∂Θ⁽¹⁾ = δ⁽²⁾xᵀ" in found
+    assert "may be any function of the outputs" in text("2-2-1", "backprop")
+
+
+def test_a_loss_that_the_step_makes_undefined_is_said_to_be():
+    spec = {"layers": [{"weights": [0, "0.5"], "activation": "linear"}], "loss": "logistic"}
+    found = text(spec, "backprop", data=[{"x": [1], "y": [1]}], learning_rate=1)
+    assert "After the step the loss is undefined" in found
+
+
+@pytest.mark.parametrize("examples", [1, 2])
+@pytest.mark.parametrize("only", [(), ("t1_1_1",), ("a2_2", "t2_2_0")])
+def test_softmax_skip_edges_and_hidden_outputs_are_worked(only, examples):
+    layers = [
+        {"weights": {"p": {"x1": 1}, "q": {"bias": 1}}, "activation": "softmax"},
+        {"weights": {"r": {"p": 2, "x2": -1}, "s": {"bias": 1, "q": 3}}},
+    ]
+    data = [{"x": [1, 2], "y": [1, 0]}] * examples
+    spec = SMALL | {"layers": layers, "data": data, "outputs": ["p", "r"], "loss": "logistic"}
+    assert f"≈ {derive.backprop(spec).loss:.6}" in text(spec, "backprop", only=only)

@@ -1,0 +1,71 @@
+from fractions import Fraction
+
+import pytest
+import sympy
+
+from derive.model.markup import escape_latex, name_latex, strip_terms
+from derive.model.numerals import exact, rounded
+from derive.symbolic.atoms import Chain, Term, Written, difference, product, quotient, total
+from derive.symbolic.lines import HEIGHT, WIDTH, aligned, displays
+from derive.symbolic.measure import width
+from derive.symbolic.printer import latex
+
+A, B = Term("a", "a^{(2)}", "a2_1"), sympy.Symbol("b")
+
+
+def number(value, term_id=None):
+    return Written(exact(Fraction(value)), term_id)
+
+
+@pytest.mark.parametrize(
+    ("expr", "wanted"),
+    [
+        (total([number(0), product(number(-1), number(0))]), "0 - 1(0)"),
+        (difference(B, number(-2)), "b - (-2)"),
+        (difference(B, total([A, B])), "b - (a^{(2)} + b)"),
+        (product(B, product(number(-2), A)), "b(-2 a^{(2)})"),
+        (product(number(2), sympy.Symbol("2nd")), r"2 \cdot \text{2nd}"),
+        (sympy.Pow(A, 2), "(a^{(2)})^{2}"),
+        (sympy.Pow(number(-3), 2, evaluate=False), "(-3)^{2}"),
+        (quotient(total([A, B]), product(number(2), B)), r"\frac{a^{(2)} + b}{2 b}"),
+        (Chain(B, number(1), Written(rounded(Fraction(1, 3), 2))), r"b = 1 \approx 0.33"),
+    ],
+)
+def test_nothing_is_reordered_dropped_or_left_unbracketed(expr, wanted):
+    assert latex(expr) == wanted
+
+
+def test_terms_are_marked_with_their_signs_outside():
+    expr = total([B, product(number(-20, "t1_1_1"), A)])
+    assert latex(expr, terms=True) == r"b - \term{t1_1_1}{20} \term{a2_1}{a^{(2)}}"
+    assert strip_terms(latex(expr, terms=True)) == latex(expr)
+    assert strip_terms(r"\term{a1_1}{\text{\}\\}}^{2}") == r"\text{\}\\}^{2}"
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted"),
+    [
+        ("w12", "w_{12}"),
+        ("theta_1", r"\theta_{1}"),
+        ("λ", r"\lambda"),
+        ("chat", r"\text{chat}"),
+        ("a_", r"\text{a\_}"),
+        ("é", r"\text{é}"),
+    ],
+)
+def test_names(name, wanted):
+    assert name_latex(name) == wanted
+
+
+def test_text_is_escaped():
+    assert escape_latex(r"\x{$ 5}--") == r"\textbackslash{}x\{\${} 5\}-{}-"
+
+
+def test_a_long_sum_is_broken_into_lines_and_displays_with_no_term_lost():
+    terms = [product(number(k), A) for k in range(1, 200)]
+    formulas = displays([Chain(B, total(terms))])
+    lines = [formula.splitlines()[1:-1] for formula in formulas]
+    assert max(map(len, lines)) <= HEIGHT
+    assert max(width(line.replace("&", "")[:-2]) for each in lines for line in each[:-1]) <= WIDTH
+    assert "".join(formulas).count("a^{(2)}") == len(terms)
+    assert aligned(Chain(B, terms[0])) == "b = 1 a^{(2)}"
