@@ -11,6 +11,7 @@ from fractions import Fraction
 from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from derive.spec import load
 from derive.spec.dump import as_yaml
@@ -159,6 +160,7 @@ def dense(chance: random.Random, size: int, broken: bool, activation: str = "sig
     return Design(names, [*hidden, {"y": output}], claim, [activation] * 2)
 
 
+@threadpool_limits.wrap(limits=1)
 def _signal_and_noise(
     hidden: list[dict[str, Edges]], output: Edges, voters: list[int], activation: str
 ) -> list[np.ndarray]:

@@ -12,6 +12,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from derive.model.network import Layer, Network, Unit
 from derive.model.weights import Numbers
@@ -35,6 +36,8 @@ _FINEST_GRID = 2**50
 _PANEL_UNITS = 256
 _SQUARINGS = 9
 _EXP_REACH = 40
+_THREADS = ThreadpoolController()
+"""The products are too small to share out: on a busy machine BLAS's threads only wait in turn."""
 
 
 def exp(x: Floats, factor: float = 1) -> Floats:
@@ -110,7 +113,7 @@ class FloatNetwork:
         sums, values = np.empty((2, len(self._sizes), inputs.shape[1]))
         values[: len(inputs)] = inputs
         blurred, meets_jump = np.zeros(inputs.shape[1], bool), False
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), _THREADS.limit(limits=1, user_api="blas"):
             for layer, panels in zip(self._network.layers, self._panels, strict=True):
                 for units, sources, matrix, biases in panels:
                     np.matmul(matrix, values[sources], out=sums[units])
