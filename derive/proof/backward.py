@@ -9,6 +9,7 @@ from typing import cast
 from derive.model.network import Layer, Network
 from derive.model.training import Loss
 from derive.proof import losses
+from derive.proof.forward import largest
 from derive.proof.products import times
 from derive.proof.real import Real, total
 from derive.proof.scalar import Pass
@@ -65,4 +66,10 @@ def _deltas(layer: Layer, state: Pass, pulls: Mapping[int, Sequence[Real]]) -> d
         return {node: pulled(node, slope(a)) for node, a in values.items()}
     weighted = {node: pulled(node, a) for node, a in values.items()}
     mean = total(weighted.values())
-    return {node: weighted[node] - times(a, mean) for node, a in values.items()}
+    deltas = {node: weighted[node] - times(a, mean) for node, a in values.items()}
+    # Softmax's δs add up to 0. Taking the winner's from the rest makes that exact, and avoids the
+    # cancellation in a winner that is all but 1.
+    winner, *tied = largest(list(values), state.values)
+    if not tied:
+        deltas[winner] = -total(delta for node, delta in deltas.items() if node != winner)
+    return deltas

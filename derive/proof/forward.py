@@ -27,18 +27,12 @@ class Forward:
     passes: tuple[Pass, ...]
     """One for each input."""
 
-    def largest(self, state: Pass) -> list[int]:
-        """List the outputs that no other exceeds. If there is one, it is the predicted class."""
-        outputs, values = self.spec.network.outputs, state.values
-        top = reduce(lambda best, n: n if exceeds(values[n], values[best]) else best, outputs)
-        return [node for node in outputs if not exceeds(values[top], values[node])]
-
     def json(self) -> list[dict[str, Any]]:
         return [self._json(state) for state in self.passes]
 
     def _json(self, state: Pass) -> dict[str, Any]:
         network = self.spec.network
-        winner, *tied = self.largest(state)
+        winner, *tied = largest(network.outputs, state.values)
         has_class = len(network.outputs) > 1 and not tied
         return {
             "input": [json_number(state.values[node.number]) for node in network.inputs],
@@ -62,6 +56,12 @@ class Forward:
         from derive.symbolic.substitution import row_equations
 
         return [each for inputs in self.inputs for each in row_equations(self.spec, inputs)]
+
+
+def largest(nodes: Sequence[int], values: Sequence[Real]) -> list[int]:
+    """List the nodes that no other exceeds. If one output is, it is the predicted class."""
+    top = reduce(lambda best, node: node if exceeds(values[node], values[best]) else best, nodes)
+    return [node for node in nodes if not exceeds(values[top], values[node])]
 
 
 def as_float(value: Real) -> float:

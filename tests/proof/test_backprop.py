@@ -7,6 +7,8 @@ from support.oracle import mp, number
 
 import derive
 from derive.errors import SpecError
+from derive.proof.backprop import backprop
+from derive.proof.rounding import shown
 
 
 def worked(layers, data, loss="half_squared", **keys):
@@ -45,6 +47,19 @@ def test_saturated_units_keep_their_digits(activation, loss, weights, y, power, 
     found = worked([{"weights": weights, "activation": activation}], [([1], y)], loss)
     wanted = factor * mp.exp(-2000 * power)
     assert abs(number(found["gradients"][0][0][0]) / wanted - 1) < 1e-14
+
+
+def test_softmax_returns_exactly_nothing_along_equal_weights():
+    layers = [{"weights": [1, 1]}, {"weights": [[0, 2], [1, 2], [3, 2]], "activation": "softmax"}]
+    assert worked(layers, [([1], [0, 1, 0])])["gradients"][0] == [["0", "0"]]
+
+
+def test_softmax_saturated_beyond_any_precision_still_has_its_gradient():
+    layers = [{"weights": [[10**6, 0], [0, 0], [1, 0]], "activation": "softmax"}]
+    spec = {"layers": layers, "data": [{"x": [1], "y": [0, 1, 0]}], "loss": "half_squared"}
+    step = backprop(derive.load(spec))
+    wanted = mp.nstr((2 + mp.e) * mp.exp(-(10**6)), 6)
+    assert shown(step.gradient(step.spec.network.units[0], 0), 6).ascii == wanted
 
 
 def test_a_confident_mistake_has_a_finite_loss():

@@ -6,8 +6,8 @@ import sympy
 
 from derive.model.network import Layer, Unit
 from derive.model.numerals import Numeral
-from derive.proof.forward import Forward
 from derive.proof.forward import forward as passed
+from derive.proof.forward import largest
 from derive.proof.scalar import Pass
 from derive.publish.request import Request
 from derive.publish.sections.equations import Facts, activation, prepared
@@ -37,7 +37,7 @@ def forward(request: Request) -> Facts:
     facts = {**activation(request), "working": working(symbols, selection, done.passes)}
     if done.passes[1:]:
         rows = elided(list(enumerate(done.passes, 1)), _MOST_ROWS, full=request.full)
-        return facts | {"rows": [row and _row(symbols, done, *row) for row in rows]}
+        return facts | {"rows": [row and _row(symbols, *row) for row in rows]}
     numbers = Substitution(symbols, done.passes[0])
     outputs = elided(spec.network.outputs, _MOST_OUTPUTS, full=request.full)
     values = {node.id: numbers.numeral(node.number) for node in spec.network.nodes}
@@ -45,7 +45,7 @@ def forward(request: Request) -> Facts:
         "rows": [],
         "figure": None if request.only else diagram_of(request, values),
         "outputs": [] if request.only else listed(_stated(numbers, node) for node in outputs),
-        "outcome": _outcome(symbols, done, numbers.state),
+        "outcome": _outcome(symbols, numbers.state),
     }
 
 
@@ -110,21 +110,22 @@ def layer_grid(matrices: Matrices, layer: Layer, entry: Callable[[int, int], sym
     return matrices.node_grid([unit.number for unit in layer.units], entry)
 
 
-def _outcome(symbols: Symbols, done: Forward, state: Pass) -> Facts:
+def _outcome(symbols: Symbols, state: Pass) -> Facts:
     """Say which outputs are the largest, and how large."""
-    outputs, largest = symbols.network.outputs, done.largest(state)
-    nodes = [symbols.network.nodes[node] for node in largest]
+    outputs = symbols.network.outputs
+    winners = largest(outputs, state.values)
+    nodes = [symbols.network.nodes[node] for node in winners]
     return {
         "has_classes": len(outputs) > 1,
         "classes": [node.given_name or outputs.index(node.number) + 1 for node in nodes],
-        "largest": latex(_stated(Substitution(symbols, state), largest[0])),
+        "largest": latex(_stated(Substitution(symbols, state), winners[0])),
     }
 
 
-def _row(symbols: Symbols, done: Forward, number: int, state: Pass) -> Facts:
+def _row(symbols: Symbols, number: int, state: Pass) -> Facts:
     numbers, count = Substitution(symbols, state), len(symbols.network.inputs)
     inputs: list[Numeral] = [
         numbers.numeral(n) for n in range(count * (count <= _MOST_INPUTS_IN_A_ROW))
     ]
     is_exact = all(each.exact for each in inputs)
-    return {"number": number, "inputs": inputs * is_exact, **_outcome(symbols, done, state)}
+    return {"number": number, "inputs": inputs * is_exact, **_outcome(symbols, state)}
