@@ -1,5 +1,6 @@
 """Every command, as a whole process."""
 
+import re
 import shutil
 import sys
 from collections.abc import Iterator
@@ -44,20 +45,28 @@ def _handouts() -> Iterator[Measurement]:
     if not (shutil.which("pandoc") and shutil.which("pdflatex")):
         print("pandoc or pdflatex is missing, so their rows are left out", file=sys.stderr)
         return
-    for name in ("networks", "weights"):
-        page = LECTURE / f"{name}.md"
-        pandoc = process(["pandoc", _for_pandoc(page), "--pdf-engine=pdflatex", "-o", "peer.pdf"])
+    pages = [(inputs.notes(), inputs.notes())]
+    pages += [(page, _for_pandoc(page)) for page in (LECTURE / "gates.md", LECTURE / "weights.md")]
+    for page, its_page in pages:
+        pandoc = process(["pandoc", its_page, "--pdf-engine=pdflatex", "-o", "peer.pdf"])
         ours = derive("handout", page, "-o", "ours.pdf")
         yield compared(f"`handout {page.name}`", "pandoc with pdflatex", ours, pandoc, faster=2)
 
 
 def _for_pandoc(page: Path) -> Path:
-    """Give pandoc the page with its blocks already derived, and its figures already drawn."""
+    """Give pandoc a head start: the page with its blocks derived, and its figures as PDFs."""
     from derive.publish.handout import handout
+    from derive.publish.writers.typst import image_pdf
 
-    markdown = Path(page.stem, page.name)
-    handout(str(page), markdown)
-    return markdown
+    def converted(image: re.Match[str]) -> str:
+        picture = Path(image[1]).with_suffix(".pdf")
+        picture.write_bytes(image_pdf(Path(image[1])))
+        return f"![]({picture})"
+
+    handout(str(page), markdown := Path(page.name))
+    text = re.sub(r"!\[.*?\]\((\S+\.svg)\)", converted, markdown.read_text(encoding="utf-8"))
+    marks = str.maketrans({"✓": r"$\checkmark$", "✗": r"$\times$"})
+    return inputs.written(page.name, text.translate(marks))
 
 
 def _without_a_target(script: Work) -> Iterator[Measurement]:

@@ -80,3 +80,14 @@ def site(pages: int, *, blocks: bool = True) -> Path:
         written(f"{folder}/docs/{name}.md", f"# Gate {page}\n\n{PROSE}\n\n{block}\n\n{PROSE}\n")
     settings = "site_name: Gates\ntheme: {name: material, font: false}\n"
     return written(f"{folder}/mkdocs.yml", f"{settings}plugins: [search{', derive' * blocks}]\n")
+
+
+def notes() -> Path:
+    """Three pages of prose, maths and tables with no block, which pandoc reads as they are."""
+    section = (
+        "## Layer {n}\n\n{prose} Here $z^{{({n})}}$ is the sum, and $g$ the **activation**.\n\n"
+        "$$a_i^{{({n})}} = g\\left(\\sum_{{k=0}}^{{s}} \\Theta_{{ik}} x_k\\right)$$\n\n"
+        "| $x_1$ | $h$ |\n|---|---|\n| 0 | $\\approx 1$ |\n| 1 | $\\approx 0$ |\n"
+    )
+    sections = (section.format(n=n, prose=PROSE) for n in range(2, 10))
+    return written("notes.md", "\n".join(["# Notes\n", *sections]))

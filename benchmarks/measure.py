@@ -1,6 +1,5 @@
 """Timing work beside its peer, in this process or as a whole process."""
 
-import os
 import subprocess
 import sys
 import time
@@ -10,6 +9,17 @@ from pathlib import Path
 from statistics import median
 
 DERIVE = str(Path(sys.executable).with_name("derive"))
+
+# A child's peak memory starts from its parent's, so the parent must be a small process.
+_LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+child = os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - start, usage.ru_maxrss)
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
 
 
 @dataclass(frozen=True)
@@ -43,25 +53,20 @@ def call(function: Callable[[], object], before: Callable[[], object] = lambda: 
     return work
 
 
-def process(*commands: Sequence[str | Path], folder: Path | None = None) -> Work:
+def process(*commands: Sequence[str | Path]) -> Work:
     """Run commands one after the other. Each must succeed."""
 
+    def one(command: Sequence[str | Path]) -> tuple[float, float]:
+        launch = [sys.executable, "-S", "-c", _LAUNCHER, *command]
+        done = subprocess.run(launch, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise RuntimeError(f"{command} failed:\n{done.stderr}")
+        seconds, peak = map(float, done.stdout.split())
+        return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
+
     def work() -> Cost:
-        start, peak = time.perf_counter(), 0
-        for command in commands:
-            child = subprocess.Popen(
-                command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-            )
-            with child.stderr:
-                errors = child.stderr.read()
-            _, status, usage = os.wait4(child.pid, 0)
-            child.returncode = os.waitstatus_to_exitcode(status)
-            if child.returncode:
-                raise RuntimeError(f"{command} failed:\n{errors}")
-            peak = max(peak, usage.ru_maxrss)
-        return Cost(
-            time.perf_counter() - start, peak / (2**20 if sys.platform == "darwin" else 2**10)
-        )
+        seconds, megabytes = zip(*map(one, commands), strict=True)
+        return Cost(sum(seconds), max(megabytes))
 
     return work
 

@@ -3,14 +3,18 @@
 usage: python3 run.py bench [commands] [python] [growth] [provers]
 """
 
+import compileall
 import os
 import platform
 import sys
 import tempfile
 from contextlib import chdir
 from importlib import import_module
+from pathlib import Path
 
 from measure import Measurement
+
+import derive
 
 GROUPS = {"commands": "commands", "python": "in_process", "growth": "growth", "provers": "provers"}
 
@@ -34,6 +38,8 @@ def row(found: Measurement) -> str:
 def main(groups: list[str]) -> None:
     if unknown := set(groups) - set(GROUPS):
         sys.exit(f"unknown group {unknown.pop()}\n{__doc__}")
+    # An installed package has its bytecode, as the peers do; an editable one may not.
+    compileall.compile_dir(Path(derive.__file__).parent, quiet=1)
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     for group in groups or GROUPS:
         print(f"\n## {group}\n\n| work | time | peer | its time | ratio | target | notes |")
