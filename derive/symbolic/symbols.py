@@ -11,7 +11,7 @@ from derive.model.markup import name_latex
 from derive.model.network import Layer, Unit, node_id
 from derive.model.notation import HYPOTHESIS
 from derive.model.numerals import given
-from derive.model.polynomial import Weight, terms_of
+from derive.model.polynomial import Weight
 from derive.model.spec import Spec
 from derive.model.weights import weight_id
 from derive.symbolic.atoms import Applied, Term, Written, named_function, product, rational, total
@@ -29,10 +29,12 @@ _WEIGHT_ID = re.compile(r"t([1-9][0-9]*)_([1-9][0-9]*)_([0-9]+)")
 
 def to_sympy(weight: Weight) -> sympy.Expr:
     """Convert a weight for calculation. Its symbols keep the names that the spec gives them."""
+    if isinstance(weight, Fraction):
+        return rational(weight)
     return sympy.Add(
         *(
             sympy.Mul(rational(coefficient), *map(sympy.Symbol, names))
-            for names, coefficient in terms_of(weight)
+            for names, coefficient in weight.terms
         )
     )
 

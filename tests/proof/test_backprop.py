@@ -1,5 +1,7 @@
 """The corners of backpropagation. tests/symbolic holds its gradients against SymPy's `diff`."""
 
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
@@ -104,3 +106,13 @@ def test_data_needs_a_loss_and_json_needs_data():
         derive.backprop(derive.load("not", data=[{"x": [0], "y": [1]}]))
     with pytest.raises(SpecError, match="lacks `data`"):
         derive.backprop("not").json()
+
+
+def test_json_does_not_wait_for_sympy():
+    script = """
+import sys, derive
+spec = derive.load("xnor", data=[{"x": [0, 1], "y": [0]}], loss="logistic", learning_rate=1)
+derive.forward(spec).json(), derive.backprop(spec).json()
+sys.exit("sympy" in sys.modules)
+"""
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

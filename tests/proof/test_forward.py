@@ -4,6 +4,7 @@ from fractions import Fraction
 import pytest
 import sympy
 from support import oracle
+from support.architectures import decimal, solved
 
 import derive
 from derive.errors import SpecError
@@ -26,6 +27,16 @@ def test_the_equations_hold_the_numbers():
     *_, z, output = derive.forward("xnor", [1, 1]).sympy
     assert (z.lhs, output.lhs) == sympy.symbols("z3_1 a3_1")
     assert float(z.rhs) == pytest.approx(9.99909204262782)
+
+
+def test_the_equations_of_a_deep_network_stay_small_and_true():
+    chance = random.Random(0)
+    layers = [
+        {"weights": [[str(decimal(chance)) for _ in range(7)] for _ in range(6)], "activation": g}
+        for g in ["tanh", "relu", "sigmoid"] * 3
+    ]
+    done = derive.forward({"layers": layers}, [1, 2, 3, 4, 5, 6])
+    assert float(solved(done.sympy, {})["a10_6"]) == pytest.approx(done.outputs[0][-1])
 
 
 def test_the_class_is_predicted_where_floats_would_tie():
