@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 
 from derive.proof.budget import Budget
 from derive.proof.wide.circuit import Circuit, Form
-from derive.proof.wide.diagrams import FALSE, Diagrams, Function, negated
+from derive.proof.wide.diagrams import FALSE, TRUE, Diagrams, Function, negated
 
 _Terms = tuple[tuple[int, ...], tuple[int, ...]]
 """Nodes in rising order, and their weights."""
@@ -82,7 +82,7 @@ class Algebra(Diagrams):
         factor = math.gcd(*weights.values()) * (1 if weights[nodes[0]] > 0 else -1)
         terms = tuple(nodes), tuple([weights[node] // factor for node in nodes])
         if terms not in self._totals:
-            self._totals[terms] = self._swept(terms)
+            self._totals[terms] = self._summed(terms)
         offset, scale, node = self._totals[terms]
         return (constant + factor * offset, factor * scale, node)
 
@@ -103,14 +103,27 @@ class Algebra(Diagrams):
         count = self.total(0, [(1, one), (1, other)])
         return self.total(0, [(1, count), (-2, self.split(count, 1)[2])])
 
-    def _swept(self, terms: _Terms) -> Function:
+    def _summed(self, terms: _Terms) -> Function:
+        """Sweep the terms, but for lone bits above them all: each of those is one node on top."""
+        rest = sorted(zip(*terms, strict=True), key=lambda term: -self.levels[term[0]])
+        bits = []
+        while len(rest) > 1 and self.edges[node := rest[-1][0]] == (FALSE, TRUE):
+            if self.levels[node] == self.levels[rest[-2][0]]:
+                break
+            bits.append(rest.pop())
+        total = self._swept(rest) if len(rest) > 1 else (0, rest[0][1], rest[0][0])
+        for node, weight in reversed(bits):
+            total = self.choice(self.levels[node], total, (weight, total[1], total[2]))
+        return total
+
+    def _swept(self, terms: Iterable[tuple[int, int]]) -> Function:
         """Add all terms at once: go down the levels to find the states, then build upwards.
 
         A state is what is left of the terms that began above its level. The others are yet to come,
         and are alike for all states, so leaving them out keeps a sum of n inputs at n steps.
         """
         arrivals: dict[int, list[tuple[int, int]]] = {self.depth: []}
-        for term in zip(*terms, strict=True):
+        for term in terms:
             arrivals.setdefault(self.levels[term[0]], []).append(term)
         starts = sorted(arrivals, reverse=True)
         levels, built = [starts[-1]], [FALSE]

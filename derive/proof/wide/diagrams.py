@@ -44,7 +44,7 @@ class Diagrams:
         self.edges = [(FALSE, FALSE)]
         self._ranges = [(0, 0)]
         self._nodes: dict[tuple[int, Function, Function], int] = {}
-        self._splits: dict[int, tuple[list[int], list[Split]]] = {}
+        self._splits = [_NO_SPLITS]
         self._rectified: dict[Function, Function] = {}
         self._allowance, self.budget = allowance, budget
         self._work = self._next_tick = 0
@@ -72,13 +72,9 @@ class Diagrams:
         if (off_scale or rise or on_scale) < 0:
             factor = -factor
         off, on = (0, off_scale // factor, off_node), (rise // factor, on_scale // factor, on_node)
-        node = self._nodes.setdefault((level, off, on), len(self.levels))
-        if node == len(self.levels):
+        if not (node := self._nodes.get((level, off, on))):
             (low, high), (on_low, on_high) = self.extremes(off), self.extremes(on)
-            self.levels.append(level)
-            self.edges.append((off, on))
-            self._ranges.append((min(low, on_low), max(high, on_high)))
-            self.spend(1, on_high - low)
+            node = self._added((level, off, on), min(low, on_low), max(high, on_high))
         return (base, factor, node)
 
     def extremes(self, function: Function) -> tuple[int, int]:
@@ -98,24 +94,34 @@ class Diagrams:
         return (offset, scale * off_scale, off), (offset + scale * rise, scale * on_scale, on)
 
     def split(self, function: Function, cut: int) -> Split:
-        """Compare a function with a number."""
-        waiting: list[tuple[int, int]] = []
-        if known := self._known_split(function, cut, waiting):
-            return known
-        while waiting:
-            node, inner_cut = waiting[-1]
-            off_edge, on_edge = self.edges[node]
-            off = self._known_split(off_edge, inner_cut, waiting)
-            if off and (on := self._known_split(on_edge, inner_cut, waiting)):
-                waiting.pop()
-                below, above = max(off[0], on[0]), min(off[1], on[1])
-                truth = self.choice(self.levels[node], off[2], on[2])
-                starts, splits = self._splits.get(node) or self._splits.setdefault(node, ([], []))
-                place = bisect_right(starts, below)
-                starts.insert(place, below)
-                splits.insert(place, (below, above, truth))
-                self.spend(1, below)
-        return self.split(function, cut)
+        """Compare a function with a number, depth first."""
+        # Each open function has the cut on its node, and later the split of its off branch.
+        opened: list[list[Any]] = []
+        while True:
+            offset, scale, node = function
+            low, high = self._ranges[node] if scale > 0 else self._ranges[node][::-1]
+            low, high = offset + scale * low, offset + scale * high
+            if cut < low:
+                found: Split = (-inf, low, TRUE)
+            elif cut >= high:
+                found = (high, inf, FALSE)
+            elif high - low == abs(scale):
+                found = (low, high, ((offset - low) // abs(scale), 1 if scale > 0 else -1, node))
+            else:
+                cut = (cut - offset) // scale if scale > 0 else (offset - cut - 1) // -scale
+                starts, splits = self._splits[node]
+                found = splits[bisect_right(starts, cut) - 1]
+                if not found[0] <= cut < found[1]:
+                    opened.append([function, cut, None])
+                    function = self.edges[node][0]
+                    continue
+                found = _scaled(found, offset, scale)
+            while opened and (top := opened[-1])[2]:
+                (offset, scale, node), _, off = opened.pop()
+                found = _scaled(self._joined(node, off, found), offset, scale)
+            if not opened:
+                return found
+            function, cut, top[2] = self.edges[top[0][2]][1], top[1], found
 
     def positive(self, function: Function) -> Function:
         return self.split(function, 0)[2]
@@ -153,26 +159,44 @@ class Diagrams:
                 off, on = self.branches(rest, level)
                 waiting += ((level + 1, 1, on), (level + 1, 0, off))
 
-    def _known_split(
-        self, function: Function, cut: int, waiting: list[tuple[int, int]]
-    ) -> Split | None:
-        """Look a split up, or else add to `waiting` the node and the cut that it needs."""
-        offset, scale, node = function
-        if not scale:
-            return (-inf, offset, TRUE) if cut < offset else (offset, inf, FALSE)
-        inner_cut = (cut - offset) // scale if scale > 0 else (offset - cut - 1) // -scale
-        low, high = self._ranges[node]
-        if inner_cut < low or inner_cut >= high:
-            low, high = self.extremes(function)
-            return (-inf, low, TRUE) if cut < low else (high, inf, FALSE)
-        below, above, truth = low, high, (-low, 1, node)
-        if high - low > 1:
-            # One split serves every cut in its gap, which is what keeps thresholds small.
-            starts, splits = self._splits.get(node, _NO_SPLITS)
-            below, above, truth = splits[bisect_right(starts, inner_cut) - 1]
-            if not below <= inner_cut < above:
-                waiting.append((node, inner_cut))
-                return None
-        if scale > 0:
-            return (offset + scale * below, offset + scale * above, truth)
-        return (offset + scale * above, offset + scale * below, negated(truth))
+    def _joined(self, node: int, off: Split, on: Split) -> Split:
+        """Split a node, given the splits of its branches, and remember that for all its gap.
+
+        That one split serves every cut in its gap is what keeps thresholds small.
+        """
+        (below, above, truth), (on_below, on_above, on_truth) = off, on
+        below = below if below > on_below else on_below
+        above = above if above < on_above else on_above
+        if truth != on_truth:
+            # A truth value is in normal form once it is false where all bits are off.
+            if is_negated := truth[0]:
+                truth, on_truth = negated(truth), negated(on_truth)
+            key = (self.levels[node], truth, on_truth)
+            inner = self._nodes.get(key) or self._added(key, 0, 1)
+            truth = (1, -1, inner) if is_negated else (0, 1, inner)
+        if self._splits[node] is _NO_SPLITS:
+            self._splits[node] = [below], [(below, above, truth)]
+        else:
+            starts, splits = self._splits[node]
+            place = bisect_right(starts, below)
+            starts.insert(place, below)
+            splits.insert(place, (below, above, truth))
+        self.spend(1, below)
+        return below, above, truth
+
+    def _added(self, key: tuple[int, Function, Function], low: int, high: int) -> int:
+        self.spend(1, high - low)
+        node = self._nodes[key] = len(self.levels)
+        self.levels.append(key[0])
+        self.edges.append(key[1:])
+        self._ranges.append((low, high))
+        self._splits.append(_NO_SPLITS)
+        return node
+
+
+def _scaled(split: Split, offset: int, scale: int) -> Split:
+    """Turn a node's split into that of offset + scale · node."""
+    below, above, truth = split
+    if scale > 0:
+        return (offset + scale * below, offset + scale * above, truth)
+    return (offset + scale * above, offset + scale * below, negated(truth))
