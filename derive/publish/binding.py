@@ -4,10 +4,11 @@ import posixpath
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass, replace
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from derive.publish.blocks import Figure, Math
 from derive.publish.document import Document, Heading, Link
+from derive.publish.writers.paper import is_address
 
 
 def bound(front: Document, pages: Mapping[str, Document]) -> Document:
@@ -30,7 +31,8 @@ def _moved(content: Any, path: str) -> Any:
     if isinstance(content, Heading):
         inner["level"] = max(2, content.level)
         inner["anchor"] = content.anchor and f"{path}#{content.anchor}"
-    if isinstance(content, Link) and not (url := urlsplit(content.target)).scheme:
-        beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(url.path)))
-        inner["target"] = f"#{beside if url.path else path}#{url.fragment}"
+    if isinstance(content, Link) and not is_address(content.target):
+        page, _, anchor = content.target.partition("#")
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(page)))
+        inner["target"] = f"#{beside if page else path}#{anchor}"
     return replace(content, **inner)

@@ -1,5 +1,6 @@
 """From a request to content: each section's facts go through its template and Markdown."""
 
+import re
 import traceback
 from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
@@ -17,7 +18,7 @@ from derive.publish.document import Content, Document, Node, Passage, Span
 from derive.publish.reader import Reader
 from derive.publish.request import Request
 from derive.publish.sections import facts
-from derive.publish.slots import masked, slot
+from derive.publish.slots import FORMULA, masked, slot, unpacked
 from derive.publish.templating import BUNDLED, environment
 
 _printed: ContextVar[list[Content]] = ContextVar("nodes that the current template has printed")
@@ -57,8 +58,13 @@ def render(
         raise
     finally:
         _printed.reset(outer)
-    reader = Reader(printed.__getitem__, lambda _: Place(template), folder=overrides or BUNDLED)
-    return reader.read(syntax.section_parser().reset().convert(markdown))
+
+    def kept(formula: re.Match[str]) -> str:
+        printed.append(unpacked(formula["formula"]))
+        return slot(len(printed) - 1)
+
+    html = FORMULA.sub(kept, syntax.section_parser().reset().convert(markdown))
+    return Reader(printed.__getitem__, lambda _: Place(template), overrides or BUNDLED).read(html)
 
 
 def _blame(error: Exception, overrides: Path | None) -> None:

@@ -4,6 +4,7 @@ from derive.errors import SpecError, VerdictError
 from derive.publish.request import Request
 
 _TRUE_AND_FALSE = {True: ("proved", "refuted"), False: ("solvable", "impossible")}
+_NO_ANSWER = {("mistake", "proved"), ("weights", "refuted")}
 
 
 def check(request: Request) -> None:
@@ -20,6 +21,11 @@ def check(request: Request) -> None:
         kind = "numbers" if is_numeric else "symbols"
         cause = f"weights in {kind} are never `{expected}`"
         raise SpecError(cause, place, f"expect `{true}` or `{false}`")
+    if (request.ask, expected) in _NO_ANSWER:
+        cause = (
+            f"`ask: {request.ask}` would have no right answer with weights that are `{expected}`"
+        )
+        raise SpecError(cause, place, "leave out `expect`, or ask something else")
     outcome = request.proof if is_numeric else request.solution
     if outcome.verdict == expected:
         return

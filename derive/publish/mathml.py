@@ -25,8 +25,9 @@ _COLOUR = re.compile(r'style="color:#([0-9A-F]{6});"')
 _TEXT_WITH_MATHS = re.compile(r"\\text\{((?:[^{}$\\]|\\.)*)\$([^$]+)\$")
 _HTML_ENTITY = re.compile(r"&(?!lt;|gt;|amp;|quot;)[A-Za-z]+;")
 _ROW_SPACING = re.compile(r"(?<=\\\\)\[ *-?[\d.]+ *[a-z]{2} *\]")
-_STAND_INS = {"split": "aligned", "smallmatrix": "matrix", "flalign": "align", "eqnarray": "align"}
-_OPERATOR = re.compile(r"\\DeclareMathOperator\*?\{(\\[A-Za-z]+)\}\{([^{}]*)\}")
+_STAND_INS = {"split": "aligned", "smallmatrix": "matrix", "flalign": "align"}
+_OPERATOR = re.compile(r"\\DeclareMathOperator(\*?)\s*\{(\\[A-Za-z]+)\}\s*\{([^{}]*)\}")
+_INNER_OR_ROW = re.compile(r"\\begin\{(?!eqnarray)(\w+)\}.*?\\end\{\1\}|\\\\|\\.|&", re.DOTALL)
 _NUMBERED = re.compile(r"\\begin\{(?:equation|align|gather|multline)\*?\}")
 _NESTED = re.compile(r"\\begin\{.*\\end\{|\\substack\{.*\}", re.DOTALL)
 _TAG = re.compile(r"\\tag\*?\{[^{}]*\}")
@@ -98,11 +99,24 @@ def refuse_unknown_labels(formulas: Sequence[Math], locate: Callable[[str], Plac
             raise SpecError(cause, locate(math.latex), hint)
 
 
+def modernised(latex: str) -> str:
+    """Write `eqnarray` and `alignat` as `align`, and a new operator as any other definition."""
+    column = 0
+
+    def joined(token: re.Match[str]) -> str:
+        nonlocal column
+        column = 0 if token[0] == "\\\\" else column + (token[0] == "&")
+        return " " if token[0] == "&" and column == 2 else token[0]
+
+    if "{eqnarray" in latex:
+        latex = _INNER_OR_ROW.sub(joined, latex).replace("{eqnarray", "{align")
+    latex = re.sub(r"\{alignat(\*?)\}(?:\{\d+\})?", r"{align\1}", latex)
+    return _OPERATOR.sub(r"\\def\2{\\operatorname\1{\3}}", latex)
+
+
 def _supported(math: Math) -> str:
     """Reword what amsmath has and math-core lacks."""
-    latex = _ROW_SPACING.sub("", math.latex)
-    if "{eqnarray" in latex:
-        latex = re.sub(r"&(\s*(?:[=<>]|\\[a-z]+)?\s*)&", r"&\1 ", latex)
+    latex = _ROW_SPACING.sub("", modernised(math.latex))
     latex = re.sub(
         r"(\\(?:begin|end)\{)(\w+)",
         lambda match: match[1] + _STAND_INS.get(match[2], match[2]),
@@ -111,7 +125,6 @@ def _supported(math: Math) -> str:
     if "align" in latex and not re.search("matrix|array|cases", latex):
         # Without something before it, a browser would take this operator for a sign.
         latex = re.sub(r"(?<!\\)&\s*(?=[-+])", "&{}", latex)
-    latex = _OPERATOR.sub(r"\\def\1{\\operatorname{\2}}", latex)
     if math.display and not _NUMBERED.search(latex):
         if "\\\\" in _NESTED.sub("", latex):
             latex = f"\\begin{{gathered}}{latex}\n\\end{{gathered}}"

@@ -1,5 +1,6 @@
 """Writing results, so that a failed or interrupted command leaves earlier ones whole."""
 
+import hashlib
 import os
 import shutil
 from collections.abc import Iterable, Mapping
@@ -34,6 +35,11 @@ def write_files(files: Mapping[Path, bytes], inputs: Iterable[Path] = ()) -> Non
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def named_by_content(data: bytes, suffix: str) -> str:
+    """Name a file that goes beside a result, so that it never replaces one that differs."""
+    return hashlib.sha256(data).hexdigest()[:10] + suffix
 
 
 def _refuse_harm(path: Path, sources: Iterable[Path]) -> None:

@@ -11,10 +11,11 @@ from derive.errors import Place, SpecError
 from derive.publish import mathml, syntax
 from derive.publish.blocks import Math
 from derive.publish.document import Document, Generated, Heading, Image, Node, descendants
+from derive.publish.origins import Origins
 from derive.publish.reader import Reader
 from derive.publish.runner import Change, Runner
 from derive.publish.settings import Settings, settings_for
-from derive.publish.slots import FORMULA, SLOT, unpacked
+from derive.publish.slots import FORMULA, SLOT, refuse_reserved, slot, unpacked
 from derive.publish.source import Answers, Source, scan
 from derive.publish.writers.text import plain
 from derive.spec import tree
@@ -49,6 +50,8 @@ class Page:
         """Read the front matter, which decides on the answers unless `answers` does."""
         self.path = path
         self.text = re.sub(r"\r\n?", "\n", tree.decoded(data, str(path)))
+        self.origins = Origins({path: self.text})
+        self.locate = self.origins.locate
         self.settings, self.body = site, self.text
         front = _FRONT_MATTER.match(self.text)
         if front and _STARTS_WITH_KEY.match(front[1] or ""):
@@ -62,8 +65,18 @@ class Page:
 
     @cached_property
     def source(self) -> Source:
-        first_line = 1 + max(0, self.text.count("\n") - self.body.count("\n"))
-        return scan(self.body, str(self.path), first_line, self.runner.answers)
+        body = self.body
+        if (options := self.settings.extensions.get(syntax.SNIPPETS)) is not None:
+            from derive.publish.snippets import included
+
+            body = included(body, options, self.settings.folder, self.origins)
+        refuse_reserved(body, self.locate)
+        return scan(body, self.origins.places(body), self.runner.answers)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The page, its snippets and all that its blocks have read."""
+        return *self.origins.texts, *self.runner.files
 
     def preview(self, math: Math) -> str:
         """Write inline maths as text. A formula that fails here is reported by `formulas`."""
@@ -88,7 +101,7 @@ class Page:
             raise SpecError("a solution here cannot be left out", self.locate("solution"), hint)
         for number, fence in enumerate(self.source.fences):
             if number not in quoted and number not in self.blocks:
-                self.blocks[number] = self.runner.run(fence)
+                self.blocks[number] = self.runner.run(fence, number)
         return html
 
     def formulas(self, html: str) -> list[Math]:
@@ -103,14 +116,20 @@ class Page:
         return formulas
 
     def document(self) -> Document:
+        try:
+            return self._document()
+        except RecursionError:
+            cause = "lists, quotations or HTML are nested too deeply"
+            raise SpecError(cause, Place(str(self.path)), "is a closing tag missing?") from None
+
+    def _document(self) -> Document:
         parser = syntax.page_parser(self.settings.extensions, self.preview)
         html = self.complete(parser.convert(self.source.markdown))
         formulas = self.formulas(html)
-        numbers = iter(range(len(formulas)))
-        html = FORMULA.sub(lambda _: f'<span data-formula="{next(numbers)}"></span>', html)
-        reader = Reader(
-            self.blocks.__getitem__, self.locate, lambda n: formulas[int(n)], self.path.parent
-        )
+        nodes = dict(enumerate(formulas, len(self.source.fences)))
+        numbers = iter(nodes)
+        html = FORMULA.sub(lambda _: slot(next(numbers)), html)
+        reader = Reader({**self.blocks, **nodes}.__getitem__, self.locate, self.path.parent)
         title, content = _titled(self.settings.front.title, reader.read(html))
         images = [node.path for node in descendants(content) if isinstance(node, Image)]
         return replace(
@@ -118,19 +137,8 @@ class Page:
             content=content,
             title=title,
             place=Place(str(self.path)),
-            files=(self.path, *self.runner.files, *images),
+            files=(*self.files, *images),
         )
-
-    def locate(self, text: str) -> Place:
-        """Find where something was typed: the first place that has all of it, or its first line."""
-        first_line = re.escape(text.partition("\n")[0])
-        found = re.search(re.escape(text), self.text) or re.search(f"(?i){first_line}", self.text)
-        if not found:
-            return Place(str(self.path))
-        position = found.start()
-        line = self.text.count("\n", 0, position)
-        column = position - self.text.rfind("\n", 0, position)
-        return Place(str(self.path), line + 1, column, self.text.split("\n")[line])
 
 
 def _titled(title: str | None, content: tuple[Node, ...]) -> tuple[str | None, tuple[Node, ...]]:

@@ -21,6 +21,7 @@ from mkdocs.utils import get_relative_url
 
 from derive.errors import Place, SpecError
 from derive.publish import downloads, syntax
+from derive.publish.lists import Lists
 from derive.publish.page import Page
 from derive.publish.settings import site_settings
 from derive.publish.staging import Stage
@@ -79,9 +80,11 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             for script in config.extra_javascript
         )
         missing = [name for name in syntax.PAGE_EXTENSIONS if name not in named]
-        config.markdown_extensions += [*missing, self._maths]  # type: ignore[list-item]
+        config.markdown_extensions += [*missing, self._maths, Lists()]  # type: ignore[list-item]
         if "pymdownx.tabbed" in missing:
             config.mdx_configs["pymdownx.tabbed"] = {"alternate_style": True}
+        if syntax.SNIPPETS in named:  # A page has been given these by the time it is parsed.
+            config.mdx_configs[syntax.SNIPPETS] = {**extensions[syntax.SNIPPETS], "auto_append": []}
         config.extra_css[:0] = [_ASSETS + name for name in STYLE_SHEETS]
         config.extra_javascript += [_ASSETS + name for name in SCRIPTS]
         if any(name.endswith("offline") for name in config.plugins):
@@ -141,13 +144,15 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     def on_env(self, env: Any, /, *, files: Files, **_: Any) -> None:
         with _reported():
+            secrets = withheld_files([web.page for web in self._pages.values()])
             for name, data in self._printed():
                 files.src_uris[name].content_bytes = data
-        if secrets := withheld_files([web.page for web in self._pages.values()]):
+        if secrets:
             for file in (*files.media_files(), *files.static_pages()):
                 if file.abs_src_path and Path(file.abs_src_path).resolve() in secrets:
                     files.remove(file)
 
+    @event_priority(100)  # Before a minifier rewrites the marks.
     def on_post_page(self, output: str, /, *, page: MkDocsPage, **_: Any) -> str:
         web = self._pages.get(page.file.src_uri)
         with _reported():
@@ -186,7 +191,7 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         """Rebuild when any file that was read changes, and when a faulty one is mended."""
         if self._server is None:
             return
-        paths = {path for web in self._pages.values() for path in web.page.runner.files}
+        paths = {path for web in self._pages.values() for path in web.page.files}
         paths |= {*filter(None, [self._site.templates, Path(fault.file) if fault else None])}
         for path in {path.resolve() for path in paths if path.exists()} - self._watched:
             self._watched.add(path)

@@ -7,6 +7,7 @@ from derive.errors import SpecError
 from derive.figures.scene import MOST_LABELLED
 from derive.model.network import Network
 from derive.model.spec import Spec
+from derive.proof.backprop import backprop
 from derive.publish.blocks import WritingSpace
 from derive.publish.compose import render, sections
 from derive.publish.document import Node
@@ -26,7 +27,7 @@ class _Kind:
     needs_numbers: bool = False
 
 
-_FORMS = ("equations", "scalar", "vector", "matrix", "steps")
+_FORMS = ("equations", "scalar", "vector", "matrix", "steps", "unit")
 _WORKED = ("proof", "conditions", "forward", "backprop")
 _KINDS = {
     "table": _Kind(("proof",), (*_WORKED, "playground", "one_hot"), 2, needs_numbers=True),
@@ -35,7 +36,7 @@ _KINDS = {
     "weights": _Kind(("diagram", "proof"), (*_WORKED, "regions"), 3),
     "conditions": _Kind(("conditions",), (*_WORKED, "regions"), 5),
     "equations": _Kind(("scalar", "vector"), (*_FORMS, *_WORKED), 2),
-    "shapes": _Kind(("shapes",), ("equations", "matrix", "steps"), 0),
+    "shapes": _Kind(("shapes",), ("equations", "matrix", "steps", "unit"), 0),
     "forward": _Kind(("forward",), (*_WORKED, "playground"), 2, needs_numbers=True),
     "backprop": _Kind(("backprop",), ("forward", "backprop"), 8),
 }
@@ -76,6 +77,8 @@ def completed(request: Request) -> Request:
         raise lacking("an input", "add one, as in `input: [0, 1]`")
     if ask == "backprop" and not spec.training.loss:
         raise lacking("a loss", "add one, as in `loss: half_squared`")
+    if ask == "backprop":
+        backprop(spec)  # It refuses what has no gradient.
     if spec.claims or ask not in ("table", "function", "weights", "mistake", "conditions"):
         return request
     claims = computed_claims(spec, spec.network.outputs) if ask in ("table", "function") else None

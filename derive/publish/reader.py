@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import groupby
+from os.path import isfile
 from pathlib import Path
 from typing import Literal
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 from xml.etree.ElementTree import Element, tostring
 
 from derive.errors import Place, SpecError
@@ -15,7 +17,7 @@ from derive.publish import elements
 from derive.publish.blocks import Code, Math, Table, TableRow, WritingSpace
 from derive.publish.document import Content, Node, flattened, is_block
 from derive.publish.elements import classes, with_class
-from derive.publish.slots import SLOT, unmasked, unpacked
+from derive.publish.slots import SLOT, unmasked
 
 _STYLES: Mapping[str, doc.Style] = {
     **dict.fromkeys(("em", "i", "cite", "var"), "emphasis"),
@@ -29,7 +31,7 @@ _STYLES: Mapping[str, doc.Style] = {
 }
 _BLOCK_WRAPPERS = {"p", "div", "section", "article", "center", "figure", "figcaption"}
 _INLINE_WRAPPERS = {"span", "abbr", "small", "label", "font"}
-_FURNITURE = {"headerlink", "footnote", "footnote-backref"}
+_HIDDEN = re.compile(r"display: *none|visibility: *hidden")
 _TEXT_WIDTH_IN_PIXELS = 640
 _SPACE = re.compile(r"[ \t\n]+")
 
@@ -42,15 +44,15 @@ class Reader:
     """Gives what a slot stands for."""
     locate: Callable[[str], Place]
     """Finds some text in the source, for a message."""
-    formula: Callable[[str], Math] = unpacked
     folder: Path = Path()
     _notes: dict[str, Element] = field(default_factory=dict)
 
     def read(self, html: str) -> Nodes:
         root = elements.parse(html)
-        lists = with_class(root, "footnote")
-        self._notes = {li.attrib["id"]: li for div in lists for li in div.findall("ol/li[@id]")}
-        used = {link.attrib["href"][1:] for link in with_class(root, "footnote-ref")}
+        for div in root.findall(".//div[@class='footnote'][hr][ol]"):
+            self._notes |= {note.attrib["id"]: note for note in div.findall("ol/li[@id]")}
+            del div[:]
+        used = {link.get("href", "")[1:] for link in with_class(root, "footnote-ref")}
         if unused := sorted(self._notes.keys() - used):
             mark = f"[^{unused[0].partition(':')[2]}]"
             cause = f"nothing refers to the footnote `{mark}`"
@@ -87,13 +89,11 @@ class Reader:
                 yield unmasked(_SPACE.sub(" ", part))
 
     def _element(self, element: Element) -> Content:
-        if _FURNITURE.intersection(classes(element)):
-            return ()
-        for name, read in _BY_CLASS.items():
-            if name in classes(element):
+        if "hidden" in element.attrib or _HIDDEN.search(element.get("style", "")):
+            raise self._refusal(element, "paper hides nothing: use a comment or `!!! solution`")
+        for name in classes(element):
+            if read := _BY_CLASS.get(f"{element.tag}.{name}"):
                 return read(self, element)
-        if "data-formula" in element.attrib:
-            return self.formula(element.attrib["data-formula"])
         if element.tag in _BY_TAG:
             return _BY_TAG[element.tag](self, element)
         raise self._refusal(element, "write it in Markdown; if it is text, type `&lt;` for `<`")
@@ -107,7 +107,11 @@ class Reader:
     def _styled(self, element: Element) -> Content:
         if element.find("a[@class='footnote-ref']") is not None:
             return self._inline(element)
-        return doc.Styled(_STYLES[element.tag], self._inline(element))
+        style, content = _STYLES[element.tag], self._inline(element)
+        parts = list(doc.descendants(content))
+        if style == "code" and not all(isinstance(part, str | doc.Styled) for part in parts):
+            return content  # Code is printed as text alone, which would lose its maths or links.
+        return doc.Styled(style, content)
 
     def _heading(self, element: Element) -> Content:
         return doc.Heading(int(element.tag[1]), _trimmed(self._inline(element)), element.get("id"))
@@ -117,34 +121,40 @@ class Reader:
         return doc.Link(unmasked(target), content) if target else content
 
     def _footnote(self, element: Element) -> Content:
-        name = element.attrib["href"][1:]
+        name = element.get("href", "")[1:]
         if name not in self._notes:
             raise self._refusal(element, "a footnote may not refer to itself")
         note = self._notes.pop(name)
-        content = self._blocks(note)
+        content = self._blocks(deepcopy(note))
         self._notes[name] = note
         return doc.Footnote(content)
 
     def _image(self, element: Element) -> Content:
-        source = urlsplit(element.get("src", ""))
-        if source.fragment in ("only-dark", "gh-dark-mode-only"):
+        source, _, fragment = element.get("src", "").partition("#")
+        if fragment in ("only-dark", "gh-dark-mode-only"):
             return ()
-        if source.scheme or source.netloc:
+        if re.match(r"[\w+.-]+:|//", source):
             raise self._refusal(element, "save the picture beside the page, and name that file")
-        path = self.folder / unquote(source.path)
-        if not path.is_file():
-            cause = f"there is no picture `{unquote(source.path)}`"
-            raise SpecError(cause, self.locate(source.path), "its path starts at the page's folder")
-        return doc.Image(path, element.get("alt", ""), _share(element.get("width", "")))
+        name = unquote(source.partition("?")[0])
+        if not isfile(path := self.folder / name):  # noqa: PTH113 (it raises for no name)
+            hint = "its path starts at the page's folder"
+            raise SpecError(f"there is no picture `{name}`", self.locate(source), hint)
+        return doc.Image(path, unmasked(element.get("alt", "")), _share(element.get("width", "")))
 
     def _items(self, element: Element) -> Content:
-        if any(child.tag != "li" for child in element):
+        if any(child.tag != "li" for child in element) or _loose_text(element):
             raise self._refusal(element, "a list may hold only items")
+        if element.tag == "ol" and (
+            element.get("type", "1") != "1" or "reversed" in element.attrib
+        ):
+            raise self._refusal(element, "number its items 1, 2, 3")
         start = element.get("start", "")
         first = (int(start) if start.isdecimal() else 1) if element.tag == "ol" else None
         return doc.Items(tuple(map(self._blocks, element)), first)
 
     def _definitions(self, element: Element) -> Content:
+        if _loose_text(element):
+            raise self._refusal(element, "it may hold only terms and their meanings")
         entries: list[tuple[Nodes, Nodes]] = []
         for child in element:
             if child.tag == "dt":
@@ -159,7 +169,7 @@ class Reader:
         heads = [e for e in element[:1] if e.tag == "summary" or "admonition-title" in classes(e)]
         title = tuple(node for head in heads for node in _trimmed(self._inline(head)))
         for head in heads:
-            element.text = head.tail
+            element.text = (element.text or "") + (head.tail or "")
             element.remove(head)
         kind = "solution" if "solution" in kinds else kinds[0]
         folded = element.tag == "details" and "open" not in element.attrib
@@ -171,18 +181,23 @@ class Reader:
         return tuple(doc.Admonition("tab", self._inline(t), self._blocks(body)) for t, body in tabs)
 
     def _code(self, element: Element) -> Content:
-        if element.tag == "code":
-            return doc.Styled("code", "".join(element.itertext()))
+        if element.find(".//pre") is None and element.tag != "pre":
+            return self._blocks(element)
         code = next(element.iter("code"), element)
         named = [c[9:] for c in classes(element) + classes(code) if c.startswith("language-")]
         titles = (doc.Styled("strong", self._inline(e)) for e in with_class(element, "filename"))
         text = unmasked("".join(code.itertext())).rstrip("\n")
         return *map(doc.Paragraph, titles), Code(text, named[0] if named else "")
 
+    def _checkbox(self, element: Element) -> Content:
+        if element.get("type") != "checkbox":
+            raise self._refusal(element, "write it in Markdown")
+        return "☑" if "checked" in element.attrib else "☐"
+
     def _table(self, element: Element) -> Content:
         rows = [list(row) for row in element.iter("tr")]
         spans = (c.get(span, "1") for row in rows for c in row for span in ("colspan", "rowspan"))
-        if len({len(row) for row in rows}) != 1 or any(span != "1" for span in spans):
+        if len({*map(len, rows)}) != 1 or not rows[0] or any(span != "1" for span in spans):
             raise self._refusal(element, "give every row the same cells, with none merged")
         cells = [tuple(_trimmed(self._inline(cell)) for cell in row) for row in rows]
         header = cells.pop(0) if element.find(".//th") is not None else ("",) * len(rows[0])
@@ -192,12 +207,12 @@ class Reader:
 
 _Read = Callable[[Reader, Element], Content]
 _BY_CLASS: Mapping[str, _Read] = {
-    "admonition": Reader._admonition,
-    "derive-room": lambda *_: WritingSpace(lines=5),
-    "footnote-ref": Reader._footnote,
-    "highlight": Reader._code,
-    "tabbed-set": Reader._tabs,
-    "task-list-control": lambda _, e: "☐" if e.find("input[@checked]") is None else "☑",
+    "a.footnote-ref": Reader._footnote,
+    **dict.fromkeys(("a.footnote-backref", "a.headerlink"), lambda *_: ()),
+    "div.admonition": Reader._admonition,
+    **dict.fromkeys(("div.highlight", "div.codehilite"), Reader._code),
+    "div.tabbed-set": Reader._tabs,
+    "span.derive-room": lambda *_: WritingSpace(lines=5),
 }
 _BY_TAG: Mapping[str, _Read] = {
     **dict.fromkeys(_STYLES, Reader._styled),
@@ -212,6 +227,7 @@ _BY_TAG: Mapping[str, _Read] = {
     "dl": Reader._definitions,
     "hr": lambda *_: doc.Rule(),
     "img": Reader._image,
+    "input": Reader._checkbox,
     "pre": Reader._code,
     "table": Reader._table,
 }
@@ -230,6 +246,10 @@ def _trimmed(run: Iterable[Node]) -> Nodes:
     if nodes and isinstance(nodes[-1], str):
         nodes[-1] = nodes[-1].rstrip(" \xa0")
     return tuple(node for node in nodes if node != "")
+
+
+def _loose_text(element: Element) -> str:
+    return "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
 
 
 def _alignment(cell: Element) -> Literal["left", "center", "right"]:

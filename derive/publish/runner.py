@@ -13,7 +13,8 @@ from derive.publish.requests import read_request
 from derive.publish.settings import Settings
 from derive.publish.source import Answers, Fence
 
-Change = Callable[[Request], Request]
+Change = Callable[[Request, int], Request]
+"""Takes a block's request and its number on the page."""
 
 
 @dataclass
@@ -30,10 +31,10 @@ class Runner:
     """Those files that would give an answer away."""
     _questions: int = 0
 
-    def run(self, fence: Fence) -> Generated:
+    def run(self, fence: Fence, number: int) -> Generated:
         """Check a block's claim and give its content. Any error names the block's line."""
         try:
-            return Generated(self._content(fence))
+            return Generated(self._content(fence, number))
         except SpecError as error:
             if error.place is None:
                 raise type(error)(error.cause, fence.place, error.hint) from None
@@ -42,13 +43,13 @@ class Runner:
             cause = f"{error.cause} (for the block at {fence.place})"
             raise type(error)(cause, error.place, error.hint) from None
 
-    def _content(self, fence: Fence) -> tuple[Node, ...]:
+    def _content(self, fence: Fence, number: int) -> tuple[Node, ...]:
         request = read_request(fence, self.folder, self.settings, self.overrides)
         self.files += request.spec.files
         if self.answers == "hidden" and (request.ask or fence.in_solution):
             self.secrets.update(file.resolve() for file in request.spec.files)
         if self.change:
-            request = self.change(request)
+            request = self.change(request, number)
         expectation.check(request)
         return self._question(request) if request.ask else sections(request)
 

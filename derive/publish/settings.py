@@ -30,6 +30,8 @@ class Settings:
     """The pages and folders that are offered as PDFs; "" stands for all."""
     extensions: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """The site's own Markdown extensions, with their options."""
+    folder: Path = Path()
+    """Where the site's settings are."""
 
     @property
     def templates(self) -> Path | None:
@@ -76,7 +78,7 @@ def site_settings(
     front = Document((), course=site_name, templates=own if own.is_dir() else None)
     value = tree.wrap(options or {}, str(config_file))
     keys = value.entries("the plugin's settings").keyed(_SITE_KEYS)
-    return Settings(front, extensions=extensions)._with(keys)
+    return Settings(front, extensions=extensions, folder=config_file.parent)._with(keys)
 
 
 def settings_for(path: Path) -> Settings:

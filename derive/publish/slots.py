@@ -2,8 +2,10 @@
 
 import re
 import string
+from collections.abc import Callable
 from urllib.parse import quote, unquote
 
+from derive.errors import Place, SpecError
 from derive.publish.blocks import Math
 
 _PRIVATE = 0x10FE00  # Icon fonts use the other private planes.
@@ -25,6 +27,12 @@ FORMULA = re.compile(r'<span data-formula="(?P<formula>[^"]*)">(?P<text>[^<]*)</
 def slot(number: int) -> str:
     """Stand in for something that is put back after parsing."""
     return f"{_OPEN}{number}{_CLOSE}"
+
+
+def refuse_reserved(text: str, locate: Callable[[str], Place]) -> None:
+    if found := re.search(f"[{chr(_PRIVATE)}-{_CLOSE}]", text):
+        cause = f"a page cannot hold the private character U+{ord(found[0]):X}"
+        raise SpecError(cause, locate(found[0]), "delete it")
 
 
 def harmless(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from derive.errors import Place, SpecError
@@ -40,17 +40,21 @@ class Source:
     """By the numbers of their slots."""
     withheld: str
     """The solutions that were taken out."""
+    answer_files: frozenset[str]
+    """The files that those solutions include."""
 
 
-def scan(text: str, file: str, first_line: int, answers: Answers) -> Source:
+def scan(text: str, places: Sequence[Place], answers: Answers) -> Source:
+    """Read a page's body, given the place of each of its lines."""
     typed, lines = text.split("\n"), text.expandtabs(4).split("\n")
     kept: list[str] = []
     withheld: list[str] = []
     fences: list[Fence] = []
+    answer_files: set[str] = set()
     solution_end = 0
     for start, end, fence in _stretches(lines):
         line = lines[start]
-        place = Place(file, first_line + start, excerpt=line)
+        place = replace(places[start], excerpt=line)
         stretch = typed[start:end]
         if fence and _DERIVE.match(fence["info"]):
             stretch = [fence["lead"] + slot(len(fences))]
@@ -62,9 +66,11 @@ def scan(text: str, file: str, first_line: int, answers: Answers) -> Source:
                 stretch = [solution["lead"] + "???" + line[solution.end("mark") :]]
             elif answers == "hidden" and is_outermost:
                 kept += [_margin(solution), solution["lead"] + _ROOM, _margin(solution)]
+                worded = (at for at in range(start, solution_end) if re.search(r"\w", lines[at]))
+                answer_files |= {places[at].file for at in worded} - {place.file}
         (withheld if start < solution_end and answers == "hidden" else kept).extend(stretch)
     markdown, taken = _without_footnotes_of("\n".join(withheld), "\n".join(kept))
-    return Source(markdown, tuple(fences), taken)
+    return Source(markdown, tuple(fences), taken, frozenset(answer_files))
 
 
 def _stretches(lines: Sequence[str]) -> Iterator[tuple[int, int, re.Match[str] | None]]:

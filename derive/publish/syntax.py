@@ -12,13 +12,16 @@ from markdown.blockprocessors import BlockProcessor
 from markdown.inlinepatterns import InlineProcessor
 from markdown.util import AtomicString
 
+from derive.errors import SpecError
 from derive.publish.blocks import Math
-from derive.publish.slots import SLOT, masked, packed
+from derive.publish.lists import Lists
+from derive.publish.slots import SLOT, masked, packed, unmasked
 
 PAGE_EXTENSIONS = (
     *("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "tables", "toc"),
     *("pymdownx.details", "pymdownx.superfences", "pymdownx.tabbed"),
 )
+SNIPPETS = "pymdownx.snippets"
 _SECTION_MODULES = (
     *(f"markdown.extensions.{name}" for name in ("admonition", "def_list", "tables")),
     "pymdownx.details",
@@ -28,7 +31,10 @@ _FOR_THE_READER = {
     "pymdownx.tabbed": {"alternate_style": True},
 }
 
-_ENVIRONMENTS = r"(?:equation|(?:fl)?align(?:at|ed)?|gather(?:ed)?|multline|(?:eqn)?array|[pbv]?matrix|cases)\*?"
+_ENVIRONMENTS = (
+    r"(?:equation|(?:fl)?align(?:at|ed)?|gather(?:ed)?|multline"
+    r"|(?:eqn)?array|[pbv]?matrix|cases)\*?"
+)
 # \x02 starts something that Markdown has already taken, such as code.
 _DISPLAYED = rf"""
     \$\$ (?P<dollars> (?:\\.|[^\\$\x02]|\$(?!\$))++ ) \$\$
@@ -43,7 +49,10 @@ _INLINE = r"""
 """
 _ANYWHERE = rf"(?x) (?<!\\) (?P<backslashes>(?:\\\\)*) (?:{_DISPLAYED}|{_INLINE})"
 _ON_OWN_LINES = re.compile(rf"(?xsm) ^[ ]{{0,3}} (?:{_DISPLAYED}) (?:[ ]*$|(?<=\$))")
-_CODE_OR_INLINE = re.compile(rf"(?x) `+[^`\n]*`+ | (?<!\\) (?P<maths>{_INLINE})")
+_CODE_OR_MATHS = re.compile(
+    rf"(?x) `+[^`\n]*`+ | (?<!\\) (?: (?P<displayed>{_DISPLAYED}) | (?P<inline>{_INLINE}) )"
+)
+_CONTAINER = re.compile(r" *(?:[-*+:] |\d+\. |>)")
 _TABLE = re.compile(r".*\|.*\n[ |:]*-[-|: ]*(?:\n|$)")
 UNCLOSED = re.compile(rf"<p>(?:(\$\$|\[)\n|(\\begin\{{{_ENVIRONMENTS}\}}))")
 """Finds, in HTML, the start of displayed maths that Markdown saw no end of."""
@@ -68,7 +77,7 @@ class Maths(Extension):
         md.inlinePatterns.register(_WithinText(self), "derive-maths", 189.95)
         md.parser.blockprocessors.register(_Displayed(md.parser), "derive-maths", 79.95)
         md.parser.blockprocessors.register(_LoneSlot(md.parser), "derive-slot", 79.96)
-        md.parser.blockprocessors.register(_BarsInTable(md.parser), "derive-bars", 75.1)
+        md.parser.blockprocessors.register(_Shield(md.parser), "derive-shield", 75.1)
 
 
 @cache
@@ -80,14 +89,18 @@ def section_parser() -> Markdown:
 
 def page_parser(site: Options, preview: Preview) -> Markdown:
     """Make the parser that a site with these extensions has, for a handout."""
-    options = {name: site.get(name, {}) for name in (*PAGE_EXTENSIONS, *site)}
+    options = {name: site.get(name, {}) for name in (*PAGE_EXTENSIONS, *site) if name != SNIPPETS}
     for name, needed in _FOR_THE_READER.items():
         options[name] = {**options.get(name, {}), **needed}
-    return Markdown(extensions=[*options, Maths(preview)], extension_configs=options)
+    try:
+        return Markdown(extensions=[*options, Maths(preview), Lists()], extension_configs=options)
+    except (AttributeError, ImportError, KeyError, TypeError) as error:
+        cause = f"one of the site's Markdown extensions cannot be loaded: {error}"
+        raise SpecError(cause, hint="check `markdown_extensions` in mkdocs.yml") from None
 
 
 def _formula(match: re.Match[str]) -> Math:
-    found = {name: text for name, text in match.groupdict().items() if text}
+    found = {name: unmasked(text) for name, text in match.groupdict().items() if text}
     for name in ("dollars", "brackets", "environment"):
         if name in found:
             return Math(found[name].strip(), display=True)
@@ -117,7 +130,7 @@ class _Displayed(BlockProcessor):
 
     def test(self, parent: Element, block: str) -> bool:
         # Within a list or a quotation, the container must be opened first.
-        return not re.match(r" *(?:[-*+:] |\d+\. |>)", block) and bool(self.pattern.search(block))
+        return not _CONTAINER.match(block) and bool(self.pattern.search(block))
 
     def run(self, parent: Element, blocks: list[str]) -> None:
         block = blocks.pop(0)
@@ -135,18 +148,23 @@ class _Displayed(BlockProcessor):
         return paragraph
 
 
-class _BarsInTable(BlockProcessor):
-    """Keeps the bars of $|x|$ from ending a table's cell."""
+class _Shield(BlockProcessor):
+    """Keeps a formula's bars from ending a table's cell, and its signs from starting an item."""
 
     def test(self, parent: Element, block: str) -> bool:
-        return bool(_TABLE.match(block))
+        return "$" in block or "\\" in block
 
     def run(self, parent: Element, blocks: list[str]) -> bool:
-        def hidden(span: re.Match[str]) -> str:
-            is_maths = span["maths"] and "\n" not in span[0]
-            return span[0].replace("|", masked("|")) if is_maths else span[0]
+        is_table, is_list = _TABLE.match(blocks[0]), _CONTAINER.match(blocks[0])
 
-        blocks[0] = _CODE_OR_INLINE.sub(hidden, blocks[0])
+        def hidden(span: re.Match[str]) -> str:
+            if is_table and span["inline"] and "\n" not in span[0]:
+                return span[0].replace("|", masked("|"))
+            if span["displayed"] or (span["inline"] and not is_list):
+                return re.sub(r"(\n *)([-+*])", lambda sign: sign[1] + masked(sign[2]), span[0])
+            return span[0]
+
+        blocks[0] = _CODE_OR_MATHS.sub(hidden, blocks[0])
         return False
 
 

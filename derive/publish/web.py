@@ -10,6 +10,7 @@ from html import escape
 from pathlib import Path
 from urllib.parse import unquote
 
+from derive.errors import Place, SpecError
 from derive.publish.blocks import Math
 from derive.publish.page import Page
 from derive.publish.slots import FORMULA, SLOT, unpacked
@@ -51,9 +52,18 @@ class WebPage:
 
 
 def withheld_files(pages: Collection[Page]) -> set[Path]:
-    """Find what must not be published: questions' specs, and what only solutions link to."""
-    secrets = {path for page in pages for path in page.runner.secrets}
-    secrets.update(path for page in pages for path in _linked(page, page.source.withheld))
+    """Find what must not be published: questions' specs, and what only solutions use."""
+    published = {page.path.resolve() for page in pages}
+    secrets: set[Path] = set()
+    for page in pages:
+        for file in page.source.answer_files:
+            if Path(file).resolve() in published:
+                cause = f"a solution in {page.path} includes this file, but it is a page too"
+                hint = "list it under `exclude_docs` in mkdocs.yml, or move it out of the pages"
+                raise SpecError(cause, Place(file), hint)
+        if page.runner.secrets or page.source.withheld:
+            secrets |= page.runner.secrets | _linked(page, page.source.withheld)
+            secrets |= {path.resolve() for path in page.origins.texts}
     if secrets:
         secrets -= {path for page in pages for path in _linked(page, page.source.markdown)}
     return secrets

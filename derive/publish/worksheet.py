@@ -1,6 +1,6 @@
 """Questions as sheets for students, each with a key."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -75,7 +75,7 @@ def _of_spec(source: str, overrides: Sequence[str], key: bool, change: Change | 
     content: list[Node] = []
     for number, ask in enumerate(asks or ["equations", "shapes"], 1):
         request = Request(spec, ask=ask, vary=True, place=spec.origin, templates=settings.templates)
-        request = change(request) if change else request
+        request = change(request, number) if change else request
         expectation.check(request)
         content += question(request, number, answered=key)
     return replace(settings.front, content=tuple(content), place=spec.origin, files=spec.files)
@@ -93,15 +93,14 @@ class _Draws:
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
-        self._sequences: dict[Hashable, Iterator[Spec]] = {}
+        self._sequences: dict[int, Iterator[Spec]] = {}
 
     def next_sheet(self) -> Change:
-        chosen: dict[Hashable, Spec] = {}
+        chosen: dict[int, Spec] = {}
 
-        def change(request: Request) -> Request:
+        def change(request: Request, which: int) -> Request:
             if not request.vary:
                 return request
-            which = request.place, request.ask
             if which not in self._sequences:
                 rng = Random(f"{self._seed} {len(self._sequences)}")
                 self._sequences[which] = drawn(completed(request), rng)

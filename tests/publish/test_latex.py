@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from support.printing import compiled, text_of
+from support.sites import page
 
 from derive.errors import SpecError
 from derive.publish.blocks import Math
@@ -50,6 +51,22 @@ def test_a_definition_within_maths_holds_for_the_whole_file():
     text = source(typed(r"\newcommand{\pair}[2]{(#1, {#2})}"), typed(r"\pair{a}{b}"))
     assert r"\renewcommand{\pair}[2]{(#1, {#2})}" in text
     assert r"$\pair{a}{b}$" in text
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (
+            r"\begin{eqnarray}a&=&\begin{cases}1&x\\0&y\end{cases}\\&&+b\end{eqnarray}",
+            r"\begin{align}a&= \begin{cases}1&x\\0&y\end{cases}\\& +b\end{align}",
+        ),
+        (r"\begin{alignat*}{2}a&=b&c&=d\end{alignat*}", r"\begin{align*}a&=b&c&=d\end{align*}"),
+    ],
+)
+def test_older_environments_are_set_as_align(tmp_path, old, new):
+    first, second = (page(tmp_path, text) for text in (old, new))
+    assert first.content[0].typed == second.content[0].typed
+    assert latex.fragment(first) == latex.fragment(second)
 
 
 def test_a_character_without_a_glyph_is_quoted():

@@ -4,7 +4,7 @@ import pytest
 from support.sites import AWKWARD, block, page, write
 
 from derive.publish.document import Document, Paragraph
-from derive.publish.output import write_files
+from derive.publish.output import named_by_content, write_files
 from derive.publish.page import read_page
 from derive.publish.writers import markdown
 
@@ -68,8 +68,9 @@ def test_figures_lie_beside_the_file_and_term_marks_are_gone(tmp_path):
     document = page(tmp_path, block("spec: net.json\nshow: [diagram, scalar]"))
     files = markdown.files(document, tmp_path / "my notes.md")
     text, figure = files.values()
-    assert [path.name for path in files] == ["my notes.md", "my notes-figure-1.svg"]
-    assert b"](my%20notes-figure-1.svg)" in text
+    name = f"figure-{named_by_content(figure, '.svg')}"
+    assert [path.name for path in files] == ["my notes.md", f"my notes-{name}"]
+    assert f"](my%20notes-{name})".encode() in text
     assert b"\\term" not in text
     assert figure.startswith(b"<svg")
     assert "](data:image/svg+xml;base64," in markdown.fragment(document)

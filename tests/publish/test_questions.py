@@ -76,6 +76,28 @@ def test_nothing_leaks_by_title_file_name_or_alternative_text(page, need, name, 
     assert not re.search(secret, everything(key=False))
 
 
+@pytest.mark.parametrize(
+    ("block", "message"),
+    [
+        (f"{UNIT}\nclaim: or\nask: weights\nexpect: refuted", "no right answer"),
+        (f"{GATE}\nask: mistake\nexpect: proved", "no right answer"),
+        (f"{UNIT}\nactivation: step\nloss: squared\nask: backprop", "step"),
+    ],
+)
+def test_a_question_without_a_true_answer_is_not_set(said, block, message):
+    with pytest.raises(SpecError, match=message):
+        said(block)
+
+
+def test_a_lone_units_equation_goes_with_the_answer(said):
+    block = "architecture: 2-1\nask: equations\nshow: [diagram, unit]"
+    assert ("θᵀx" in said(block), "θᵀx" in said(block, key=True)) == (False, True)
+
+
+def test_a_key_has_the_blank_table_too(said):
+    assert "̲" in said(f"{GATE}\nask: table", key=True).partition("Answer")[0]
+
+
 def test_weights_that_do_not_fit_the_diagram_are_given_as_a_matrix(said):
     assert "112" in said(
         f"layers: [{{weights: {[*range(100, 113)]}}}]\ninput: {[1] * 12}\nask: forward"

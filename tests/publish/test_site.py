@@ -50,6 +50,17 @@ def test_a_failed_build_leaves_the_last_good_site(tmp_path, command):
     assert good.keys() - contents(tmp_path / "site").keys() == {"old/index.html"}
 
 
+def test_a_build_deletes_only_what_a_build_wrote(tmp_path):
+    config = course(tmp_path, {**FILES, "docs/old.md": "old"})
+    mine = {"CNAME": "mine", "old/marks.csv": "mine too", "assets/.keep": ""}
+    write(build(config), mine)
+    (tmp_path / "docs/old.md").unlink()
+    for _ in range(2):
+        built = contents(build(config))
+        assert {name: built[name].decode() for name in mine} == mine
+        assert "old/index.html" not in built
+
+
 def test_a_failed_first_build_writes_nothing(tmp_path, run):
     course(tmp_path, {**FILES, "gate.yaml": GATE % -10})
     assert run("build", "-d", "out/site").exit_code == 1

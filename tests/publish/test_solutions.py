@@ -75,3 +75,18 @@ def test_the_site_holds_answers_only_where_they_are_folded(tmp_path, need, folde
     assert leaks == (everywhere if folded else set())
     assert ("answer.svg" in built) == folded
     assert built["index.html"].count(b'<details class="solution">') == 2 * folded
+
+
+@pytest.mark.parametrize(
+    ("name", "more"), [("answer.txt", ""), ("answer.md", "exclude_docs: answer.md")]
+)
+def test_a_snippet_in_a_solution_is_not_published(tmp_path, name, more):
+    files = {"docs/index.md": f'!!! solution\n    --8<-- "docs/{name}"\n', f"docs/{name}": "SECRET"}
+    config = course(tmp_path, files, more=f"markdown_extensions: [pymdownx.snippets]\n{more}")
+    assert not any(b"SECRET" in data for data in contents(build(config)).values())
+
+
+def test_a_solutions_snippet_may_not_be_a_page_too(tmp_path):
+    files = {"docs/index.md": '!!! solution\n    --8<-- "docs/a.md"\n', "docs/a.md": "SECRET"}
+    with pytest.raises(SpecError, match=r"(?s)a\.md: a solution.*exclude_docs"):
+        build(course(tmp_path, files, more="markdown_extensions: [pymdownx.snippets]"))

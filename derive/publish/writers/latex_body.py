@@ -12,6 +12,7 @@ from derive.model.markup import escape_latex, strip_terms
 from derive.publish import blocks, mathml
 from derive.publish import document as nodes
 from derive.publish.document import Content, Document, descendants, flattened
+from derive.publish.output import named_by_content
 from derive.publish.writers import latex_tables, paper
 from derive.publish.writers.base import Writer
 from derive.publish.writers.latex_maths import Formulas
@@ -50,8 +51,7 @@ class Body(Writer):
         self.document, self.slides, self.folder = document, slides, folder
         self.formulas = Formulas(document.macros, document.place)
         self.images: dict[Path, str] = {}
-        links = (node for node in descendants(document.content) if isinstance(node, nodes.Link))
-        self._targets = paper.anchors(document) & {link.target for link in links}
+        self._targets = paper.linked_anchors(document)
         self._lists: list[str] = []
         self._held_notes: list[str] | None = None
         self._note_count = self._open_notes = 0
@@ -117,7 +117,8 @@ class Body(Writer):
     def image(self, node: nodes.Image) -> str:
         suffix = node.path.suffix.lower()
         suffix = suffix if suffix in (".png", ".jpg", ".jpeg") else ".pdf"
-        name = self.images.setdefault(node.path, f"{self.folder}/{len(self.images) + 1}{suffix}")
+        name = f"{self.folder}/{named_by_content(node.path.read_bytes(), suffix)}"
+        self.images[node.path] = name
         width = rf"width={node.width:.2f}\linewidth, " if node.width else ""
         return rf"\squeezed{{\includegraphics[{width}max height=\tallest]{{{name}}}}}"
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from derive.errors import Place, SpecError
+from derive.publish.mathml import modernised
 from derive.publish.writers.latex_symbols import printed_by, spelt, standard_commands
 
 _ENVIRONMENTS = re.compile(
@@ -15,7 +16,6 @@ _COMMENT = re.compile(r"(\\.)|%.*")
 _DEFINITION = re.compile(
     r"\\(?:(?:re)?newcommand|providecommand|g?def)\s*\{?\\([A-Za-z]+)\}?\s*(?:\[\d\]|(?:#\d)*)\s*\{"
 )
-_OPERATOR = re.compile(r"\\DeclareMathOperator(\*?)\{(\\[A-Za-z]+)\}\{([^{}]*)\}")
 _TEXT_OR_LETTER = re.compile(r"\\text[a-z]*\{(?:\\.|\{\}|[^{}\\])*\}|([\xa0-\u024f]+)")
 
 
@@ -30,10 +30,8 @@ class Formulas:
 
     def checked(self, latex: str) -> str:
         """Return a formula without its comments and definitions, or refuse it."""
-        lines = _COMMENT.sub(lambda found: found[1] or "", latex).splitlines()
+        lines = _COMMENT.sub(lambda found: found[1] or "", modernised(latex)).splitlines()
         latex = self._without_definitions("\n".join(line for line in lines if line.strip()))
-        if "{eqnarray" in latex:  # Unlike align, it cannot be measured and shrunk.
-            latex = re.sub(r"&((?:(?!\\\\)[^&])*)&", r"&\1", latex).replace("{eqnarray", "{align")
         for command in _COMMAND.finditer(latex):
             if not self._is_harmless(command):
                 raise SpecError(
@@ -62,7 +60,6 @@ class Formulas:
 
     def _without_definitions(self, latex: str) -> str:
         """Take definitions out, as on the site they hold for the rest of the page."""
-        latex = _OPERATOR.sub(r"\\def\2{\\operatorname\1{\3}}", latex)
         while found := _DEFINITION.search(latex):
             end = _closing_brace(latex, found.end())
             name, body = found[1], latex[found.end() : end]

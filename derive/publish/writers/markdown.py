@@ -1,7 +1,9 @@
 """A document as Markdown that GitHub, Jupyter, Pandoc and MkDocs all read alike."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from html import escape
+from itertools import pairwise
 from pathlib import Path
 from textwrap import indent
 from urllib.parse import quote
@@ -10,9 +12,12 @@ from derive.figures.svg import svg
 from derive.model.markup import strip_terms
 from derive.publish import blocks, document
 from derive.publish.document import Content, Document
+from derive.publish.output import named_by_content
 from derive.publish.slots import harmless
 from derive.publish.writers.base import Writer
 from derive.publish.writers.html import data_uri
+from derive.publish.writers.latex_maths import arguments
+from derive.publish.writers.paper import linked_anchors
 from derive.publish.writers.text import hanging
 
 # A backslash before a bracket would start maths, and not every reader lets it escape the others.
@@ -46,7 +51,7 @@ def files(doc: Document, path: Path) -> dict[Path, bytes]:
     pictures: dict[Path, bytes] = {}
 
     def store(suffix: str, data: bytes) -> str:
-        picture = path.with_name(f"{path.stem}-figure-{len(pictures) + 1}{suffix}")
+        picture = path.with_name(f"{path.stem}-figure-{named_by_content(data, suffix)}")
         pictures[picture] = data
         return quote(picture.name)
 
@@ -57,7 +62,7 @@ def files(doc: Document, path: Path) -> dict[Path, bytes]:
 def _written(doc: Document, store: _Store) -> str:
     byline = " · ".join(filter(None, (doc.course, doc.author, doc.date)))
     macros = "\n".join(_definition(name, body) for name, body in doc.macros.items())
-    writer = _MarkdownWriter(store)
+    writer = _MarkdownWriter(store, linked_anchors(doc))
     text = writer.write(
         (
             document.Heading(1, doc.title) if doc.title else (),
@@ -70,8 +75,7 @@ def _written(doc: Document, store: _Store) -> str:
 
 
 def _definition(name: str, body: str) -> str:
-    count = max(map(int, re.findall(r"(?<!\\)#(\d)", body)), default=0)
-    return f"\\def\\{name}{''.join(f'#{n + 1}' for n in range(count))}{{{body}}}"
+    return f"\\def\\{name}{''.join(f'#{n + 1}' for n in range(arguments(body)))}{{{body}}}"
 
 
 def _ticks(code: str, least: int) -> str:
@@ -79,9 +83,22 @@ def _ticks(code: str, least: int) -> str:
 
 
 class _MarkdownWriter(Writer):
-    def __init__(self, store: _Store) -> None:
-        self.store = store
+    def __init__(self, store: _Store, targets: Collection[str]) -> None:
+        self.store, self.targets = store, targets
         self.notes: list[str] = []
+
+    def write(self, content: Content) -> str:
+        # A digit right after a formula would turn its dollars into text.
+        parts = list(document.flattened(content))
+        if not parts or any(map(document.is_block, parts)):
+            return super().write(content)
+        pieces = [Writer.write(self, part) for part in parts]
+        return "".join(
+            re.sub(r"^\d", lambda digit: f"&#{ord(digit[0])};", piece)
+            if last[-1:] == "$"
+            else piece
+            for last, piece in pairwise(["", *pieces])
+        )
 
     def text(self, text: str) -> str:
         return harmless(text).translate(_ESCAPES)
@@ -113,7 +130,8 @@ class _MarkdownWriter(Writer):
         return _STARTS_A_BLOCK.sub(lambda m: f"{m[1]}&#{ord(m[2])};", self.write(node.content))
 
     def heading(self, node: document.Heading) -> str:
-        return f"{'#' * node.level} {self.write(node.content)}"
+        anchor = f'<a id="{escape(node.anchor or "")}"></a>' * (f"#{node.anchor}" in self.targets)
+        return f"{'#' * node.level} {anchor}{self.write(node.content)}"
 
     def items(self, node: document.Items) -> str:
         items = [

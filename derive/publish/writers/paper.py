@@ -1,6 +1,7 @@
 """What the PDF and LaTeX writers share: a document cut at its headings, and rules of print."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -12,6 +13,7 @@ from derive.publish.document import (
     Document,
     Generated,
     Heading,
+    Link,
     Node,
     Paragraph,
     descendants,
@@ -48,6 +50,8 @@ def parts(document: Document) -> Iterator[Part]:
         if not isinstance(node, Heading):
             content.append(node)
             continue
+        if not node.content:
+            continue
         if heading or content:
             yield Part(heading, tuple(content))
         above = [*(level for level in above if level < node.level), node.level]
@@ -55,10 +59,11 @@ def parts(document: Document) -> Iterator[Part]:
     yield Part(heading, tuple(content))
 
 
-def anchors(document: Document) -> set[str]:
-    """Return the links, such as "#xor", that lead to a heading of the document."""
-    headings = (node for node in descendants(document.content) if isinstance(node, Heading))
-    return {f"#{heading.anchor}" for heading in headings if heading.anchor}
+def linked_anchors(document: Document) -> set[str]:
+    """Return the links, such as "#xor", that lead to one heading of the document."""
+    nodes = list(descendants(document.content))
+    anchors = Counter(f"#{node.anchor}" for node in nodes if isinstance(node, Heading))
+    return {node.target for node in nodes if isinstance(node, Link) and anchors[node.target] == 1}
 
 
 def is_address(target: str) -> bool:

@@ -95,7 +95,7 @@ class _Typst(Writer):
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.anchors = paper.anchors(document)
+        self.anchors = paper.linked_anchors(document)
         self.images: dict[Path, str] = {}
 
     def facts(self) -> dict[str, object]:
@@ -135,7 +135,8 @@ class _Typst(Writer):
         return "".join(f"[{self.write(content)}], " for content in contents)
 
     def _label(self, heading: nodes.Heading) -> str:
-        return f"#label({string(f'#{heading.anchor}')})" if heading.anchor else ""
+        target = f"#{heading.anchor}"
+        return f"#label({string(target)})" if target in self.anchors else ""
 
     def text(self, text: str) -> str:
         text = paper.typographic(text)
