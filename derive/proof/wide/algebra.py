@@ -100,16 +100,20 @@ class Algebra(Diagrams):
         return self.total(0, [(1, other), (1, excess)])
 
     def _differs(self, one: Function, other: Function) -> Function:
+        if self._is_bit_above(other[2], one[2]):
+            off, on = (negated(one), one) if other[0] else (one, negated(one))
+            return self.choice(self.levels[other[2]], off, on)
         count = self.total(0, [(1, one), (1, other)])
         return self.total(0, [(1, count), (-2, self.split(count, 1)[2])])
+
+    def _is_bit_above(self, node: int, other: int) -> bool:
+        return self.levels[node] < self.levels[other] and self.edges[node] == (FALSE, TRUE)
 
     def _summed(self, terms: _Terms) -> Function:
         """Sweep the terms, but for lone bits above them all: each of those is one node on top."""
         rest = sorted(zip(*terms, strict=True), key=lambda term: -self.levels[term[0]])
         bits = []
-        while len(rest) > 1 and self.edges[node := rest[-1][0]] == (FALSE, TRUE):
-            if self.levels[node] == self.levels[rest[-2][0]]:
-                break
+        while len(rest) > 1 and self._is_bit_above(rest[-1][0], rest[-2][0]):
             bits.append(rest.pop())
         total = self._swept(rest) if len(rest) > 1 else (0, rest[0][1], rest[0][0])
         for node, weight in reversed(bits):

@@ -4,9 +4,10 @@ A sieve clears rows in bulk and leaves the rest to the exact judge, so a sieve t
 costs time but never the truth. Sieves are tried in turn, the cheap ones first.
 """
 
+import gc
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -72,6 +73,19 @@ def _attempts(spec: Spec, budget: Budget) -> Iterator[Callable[[], Finding]]:
     yield from diagrams(min(MOST_WORK, claims.row_count * _WORK_A_ROW))
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Diagrams make a great many objects and no cycles, so looking for any only wastes time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collector()
 def _by_diagrams(
     spec: Spec, budget: Budget, circuit: Circuit, order: Sequence[int], work: int
 ) -> Finding:
