@@ -148,10 +148,10 @@ def descendants(content: Content) -> Iterator[Node]:
     """Yield every node at any depth, in reading order."""
     for node in flattened(content):
         yield node
-        yield from descendants(_children(node))
+        yield from descendants(children(node))
 
 
-def _children(node: Node) -> Content:
+def children(node: Node) -> tuple[Content, ...]:
     match node:
         case Admonition():
             return node.title, node.content
@@ -164,4 +164,4 @@ def _children(node: Node) -> Content:
         case Working():
             return node.label, node.steps
     inner: Content = getattr(node, "content", getattr(node, "caption", ()))
-    return inner
+    return (inner,)

@@ -10,6 +10,7 @@ from derive.publish.writers import paper
 from derive.publish.writers.latex_body import Body, environment
 from derive.publish.writers.latex_maths import arguments
 from derive.publish.writers.latex_symbols import spellings, spelt
+from derive.publish.writers.slides import Slide, dealt
 from derive.publish.writers.text import plain
 
 _USUAL_MATRIX_COLUMNS = 10
@@ -40,10 +41,10 @@ def fragment(document: Document) -> str:
 def _source(body: Body) -> str:
     document = body.document
     front = {key: body.text(getattr(document, key) or "") for key in paper.FRONT_MATTER}
-    parts = [_part(body, part) for part in paper.parts(document)]
+    parts = [_part(body, part) for part in (dealt if body.slides else paper.parts)(document)]
     definitions = body.formulas.definitions
     used = "\n".join([*front.values(), *definitions.values()])
-    used += "".join(f"\n{value}" for part in parts for value in part.values())
+    used += "".join(f"\n{part[key]}" for part in parts for key in ("heading", "body", "beside"))
     template = f"latex/{'slides' if body.slides else 'handout'}.tex.jinja"
     return (
         templating.environment(document.templates)
@@ -70,6 +71,8 @@ def _part(body: Body, part: paper.Part) -> dict[str, object]:
         "heading": title if title == bookmark else rf"\texorpdfstring{{{title}}}{{{bookmark}}}",
         "label": body.label(heading),
         "body": notes + body.write(part.content),
+        "slide": part,
+        "beside": body.write(part.beside) if isinstance(part, Slide) else "",
     }
 
 

@@ -139,7 +139,7 @@ class Body(Writer):
 
     def paragraph(self, node: nodes.Paragraph) -> str:
         written = self.write(node.content).strip()
-        if all(isinstance(part, nodes.Image) for part in flattened(node.content)):
+        if paper.is_picture(node):
             return environment("center", written)
         written = r"\mbox{}" * written.startswith(r"\newline") + written
         return re.sub(r"(.{70,}?) (?=\S)", "\\1\n", written)

@@ -13,6 +13,7 @@ from derive.publish.document import (
     Document,
     Generated,
     Heading,
+    Image,
     Link,
     Node,
     Paragraph,
@@ -35,7 +36,7 @@ _LINES_KEPT_TOGETHER = 10
 
 @dataclass(frozen=True)
 class Part:
-    """A heading with what follows it, which is one slide. The first part may have no heading."""
+    """A heading with what follows it. The first part may have no heading."""
 
     heading: Heading | None
     content: tuple[Node, ...]
@@ -107,13 +108,19 @@ def matrix_columns(document: Document) -> int:
     return widest
 
 
-def leads_in(node: Node, following: Node | None) -> bool:
+def is_picture(content: Content) -> bool:
+    """Whether this is a paragraph of nothing but images."""
+    parts = list(flattened(content.content)) if isinstance(content, Paragraph) else []
+    return bool(parts) and all(isinstance(part, Image) for part in parts)
+
+
+def leads_in(node: Content, following: Content | None) -> bool:
     """Whether a paragraph introduces what follows it, so that no page should end between them."""
     if not isinstance(node, Paragraph) or len(text := words(node.content)) > _LEAD_IN:
         return False
     if isinstance(following, Generated) and following.content:
         following = next(flattened(following.content))
-    is_shown = isinstance(following, Math | Table | Figure)
+    is_shown = isinstance(following, Math | Table | Figure) or is_picture(following or ())
     return is_shown or (following is not None and text.endswith(":"))
 
 

@@ -17,6 +17,7 @@ from derive.publish import document as nodes
 from derive.publish.document import Content, Document, descendants, flattened
 from derive.publish.writers import paper
 from derive.publish.writers.base import Writer
+from derive.publish.writers.slides import Slide, dealt
 from derive.publish.writers.text import plain
 from derive.publish.writers.typst_maths import UnknownMathMLError, equations, string
 
@@ -40,7 +41,9 @@ def pdf(document: Document, slides: bool = False, *, contents: bool = False) -> 
     writer = _Typst(document)
     template = f"typst/{'slides' if slides else 'handout'}.typ.jinja"
     layout = templating.environment(document.templates).get_template(template)
-    source = layout.render(writer.facts(), contents=contents)
+    source = layout.render(
+        writer.facts(dealt(document) if slides else paper.parts(document)), contents=contents
+    )
     try:
         return _compiled(source, writer.images)
     except typst.TypstError as error:
@@ -98,7 +101,7 @@ class _Typst(Writer):
         self.anchors = paper.linked_anchors(document)
         self.images: dict[Path, str] = {}
 
-    def facts(self) -> dict[str, object]:
+    def facts(self, parts: Iterable[paper.Part]) -> dict[str, object]:
         document = self.document
         language = document.language[:2].lower()
         return {
@@ -107,7 +110,7 @@ class _Typst(Writer):
             "authors": string(document.author) if document.author else "()",
             "language": string(language if re.fullmatch("[a-z]{2}", language) else "en"),
             "paper": string(_PAPERS[document.paper]),
-            "parts": list(map(self._part, paper.parts(document))),
+            "parts": list(map(self._part, parts)),
         }
 
     def _part(self, part: paper.Part) -> dict[str, object]:
@@ -117,6 +120,8 @@ class _Typst(Writer):
             "heading": self.write(heading.content),
             "running_heading": self.text(plain(heading.content)),
             "label": self._label(heading),
+            "slide": part,
+            "beside": self.write(part.beside) if isinstance(part, Slide) else "",
             "body": self.write(part.content),
         }
 
@@ -167,8 +172,7 @@ class _Typst(Writer):
 
     def paragraph(self, node: nodes.Paragraph) -> str:
         written = self.write(node.content)
-        is_picture = all(isinstance(part, nodes.Image) for part in flattened(node.content))
-        return f"#align(center)[{written}]" if is_picture else written
+        return f"#align(center)[{written}]" if paper.is_picture(node) else written
 
     def heading(self, node: nodes.Heading) -> str:
         """Write a heading within a box or a list, which is no part of the outline."""
