@@ -35,6 +35,9 @@ def verdicts(marks):
         "-1,5; 1; 1",
         "-1,5 1,0 1,0",
         "- 30, 20, 20",
+        "-30, 20 20",
+        "[-30; 20; 20]'",
+        "-(1+2), 2, 2",
     ],
 )
 def test_weights_as_students_type_them(check, typed):
@@ -49,6 +52,8 @@ def test_weights_as_students_type_them(check, typed):
         ("20, 20", "2 numbers, but the layer needs 3"),
         ("-30,20,20,5", "4 numbers"),
         ("b, 20, 20", "`b`"),
+        ("-1,500; 800; 800", "thousands"),
+        ("-3,2 2", "commas between some"),
         ("#NAME?", "spreadsheet"),
         ("9**9**9, 1, 1", "too many digits"),
     ],

@@ -14,13 +14,18 @@ from derive.spec import delimited, limits, octave
 from derive.spec.delimited import Record
 from derive.spec.disk import read_bytes
 from derive.spec.expressions import number
+from derive.spec.numbers import may_group_thousands, plain_minus
 from derive.spec.values import Scalar, Value, shortened
 
 _DELIMITERS = ",;\t"
 # A spreadsheet's guard against formulas, `Theta1 =`, and the call around a NumPy array.
 _PREAMBLE = re.compile(r"^['’]?(([^\W\d][^=,;]{0,20})?=)?\s*((np\.|numpy\.)?array)?")
 _WEIGHTS = re.compile(r"^\W*\d[\d.]*[\s,;]+\W*\d[^a-df-zA-DF-Z]*$")
-_BRACKETS = str.maketrans('(){}“”"', "[][]   ")
+_BRACKETS = str.maketrans('{}“”"', "[]   ")
+_PARENTHESES = str.maketrans("()", "[]")
+_IN_ARITHMETIC = re.compile(r"[-+*/^×·]\s*\(|\)\s*[*/^×·]")
+_TRANSPOSE = re.compile(r"\](['’ᵀ]|[.^]?T)$")
+_SPACES_BETWEEN = re.compile(r"(?<=\d) +(?=[-+]?[\d.])")
 _DECIMAL_COMMA = re.compile(r"(?<![^\s;\[])([^\s;,.\[]*\d),(\d+)(?=,?(?:[\s;\]]|$))")
 
 
@@ -38,7 +43,7 @@ def read_answers(path: Path, network: Network) -> list[Answer]:
     text = delimited.source(read_bytes(path, limits.SPEC_BYTES, None, hint), str(path))
     if any("\0" in line for line in text.lines):
         raise SpecError("this is not a CSV file", Place(str(path)), "export the sheet as CSV")
-    width, lines = len(network.layers) + 1, range(len(text.lines))
+    width, lines = len(network.layers) + 1, dict(enumerate(text.lines))
     tables = {mark: list(delimited.records(text, lines, mark)) for mark in _DELIMITERS}
     delimiter = max(tables, key=lambda mark: sum(len(r.filled) == width for r in tables[mark]))
     records = tables[delimiter]
@@ -83,21 +88,34 @@ def _answer(record: Record, network: Network, delimiter: str) -> Answer:
 
 
 def _layer(layer: Layer, cell: str, spot: Value) -> Layer:
-    text = _PREAMBLE.sub("", cell).translate(_BRACKETS).strip()
+    text = _PREAMBLE.sub("", plain_minus(cell)).translate(_BRACKETS).strip()
+    if not _IN_ARITHMETIC.search(text):
+        text = text.translate(_PARENTHESES)
     if not text.strip("-[] "):
         raise spot.error("there is no answer")
     if text.startswith("#"):
         raise spot.error(f"a spreadsheet has replaced the answer by `{shortened(text)}`")
+    if len(layer.units) == 1:
+        text = _TRANSPOSE.sub("]", text)
     try:
         rows = _rows(layer, text, spot)
     except SpecError as error:
+        tidied = _tidied(text, spot)
         try:
-            rows = _rows(layer, _DECIMAL_COMMA.sub(r"\1.\2", text), spot)
+            rows = _rows(layer, tidied, spot)
         except SpecError:
             raise error from None
     form = answer_form(layer)
     units = tuple(_unit(unit, row, form) for unit, row in zip(layer.units, rows, strict=True))
     return replace(layer, units=units, typed=form)
+
+
+def _tidied(text: str, spot: Value) -> str:
+    """Take the commas inside numbers for decimal points, and spaces between numbers for commas."""
+    commas = [match[0] for match in _DECIMAL_COMMA.finditer(text)]
+    if commas and all(map(may_group_thousands, commas)):
+        raise spot.error("a comma here may mark decimals, or thousands")
+    return _SPACES_BETWEEN.sub(",", _DECIMAL_COMMA.sub(r"\1.\2", text))
 
 
 def _rows(layer: Layer, text: str, spot: Value) -> Sequence[Sequence[Fraction]]:

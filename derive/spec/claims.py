@@ -11,7 +11,7 @@ from derive.model.formula import Defined, Definition, Formula, Input
 from derive.model.network import Network
 from derive.model.polynomial import Weight
 from derive.spec.expressions import non_negative, number
-from derive.spec.formulas import Vocabulary, formula
+from derive.spec.formulas import Vocabulary, formula, names_in
 from derive.spec.matrices import Matrices, only_numbers
 from derive.spec.names import Names, new_name
 from derive.spec.values import Entries, Scalar, Value, repeated
@@ -52,22 +52,33 @@ def _formulas(keys: Mapping[str, Value], network: Network, empty: Claims) -> Cla
         inputs_are_truths=set(empty.values) <= set(network.coding),
         sums_are_ambiguous=network.coding == PLUS_MINUS and not empty.has_domain,
     )
-    definitions = []
+    definitions: list[Definition] = []
+
+    def define(name: str, meaning: Formula) -> None:
+        names[name] = Defined(len(definitions))
+        definitions.append(Definition(name, meaning))
+
     for key, text in keys["where"].entries("names with formulas").pairs if "where" in keys else ():
         name = new_name(key)
         if name in names or not name.isidentifier():
             cause = "is taken" if name in names else "cannot stand in a formula"
             raise key.error(f"the name `{name}` {cause}", "choose a new name of letters and digits")
-        definitions.append(Definition(name, formula(text, vocabulary)))
-        names[name] = Defined(len(definitions) - 1)
+        define(name, formula(text, vocabulary))
     texts = _claimed(keys["claim"], network)
     if empty.argmax and (left_out := set(network.outputs) - set(texts)):
         cause = (
             f"argmax compares all outputs, but `{network.nodes[min(left_out)].name}` has no claim"
         )
         raise keys["claim"].error(cause, "claim a formula for each output")
-    formulas = tuple(Claim(formula(text, vocabulary), text.place) for text in texts.values())
-    return replace(empty, units=tuple(texts), formulas=formulas, definitions=tuple(definitions))
+    formulas: dict[str, Claim] = {}
+    for node, text in texts.items():
+        # A unit that is claimed earlier stands for its formula, as it does if all claims hold.
+        for name in names_in(text):
+            if name in formulas and name not in names:
+                define(name, formulas[name].formula)
+        formulas[network.nodes[node].name] = Claim(formula(text, vocabulary), text.place)
+    claimed = tuple(formulas.values())
+    return replace(empty, units=tuple(texts), formulas=claimed, definitions=tuple(definitions))
 
 
 def _claimed(value: Value, network: Network) -> dict[int, Value]:

@@ -1,8 +1,10 @@
 """Delimited text as spreadsheets and libraries save it, split into cells."""
 
+from __future__ import annotations
+
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from bs4 import UnicodeDammit
@@ -18,7 +20,10 @@ class Record:
     @property
     def filled(self) -> list[str]:
         """Its cells, up to the last that holds something."""
-        return self.cells[: max(i for i, cell in enumerate(self.cells, 1) if cell)]
+        return self.cells[: max((i for i, cell in enumerate(self.cells, 1) if cell), default=0)]
+
+    def part(self, start: int, end: int | None = None) -> Record:
+        return Record(self.spot, self.cells[start:end])
 
 
 def source(data: bytes, file: str) -> Source:
@@ -27,21 +32,21 @@ def source(data: bytes, file: str) -> Source:
     return Source(file, re.split("\r\n|[\n\r]", text or ""))
 
 
-def records(text: Source, lines: Sequence[int], delimiter: str | None) -> Iterator[Record]:
-    """Yield the records that hold something. Without a delimiter, spaces separate the cells."""
+def records(text: Source, lines: Mapping[int, str], delimiter: str | None) -> Iterator[Record]:
+    """Split numbered lines, at spaces if there is no delimiter, and pass over empty records."""
     if delimiter is None:
-        found = (Record(Value(text, (line, 0)), text.lines[line].split()) for line in lines)
+        found = (Record(Value(text, (line, 0)), lines[line].split()) for line in lines)
         yield from (record for record in found if record.cells)
         return
     reader = csv.reader(
-        (text.lines[line] + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True
+        (line + "\n" for line in lines.values()), delimiter=delimiter, skipinitialspace=True
     )
-    start = 0
+    numbers, start = list(lines), 0
     try:
         for row in reader:
             if any(cells := [cell.strip() for cell in row]):
-                yield Record(Value(text, (lines[start], 0)), cells)
+                yield Record(Value(text, (numbers[start], 0)), cells)
             start = reader.line_num
     except csv.Error as error:
-        spot = Value(text, (lines[start], 0))
+        spot = Value(text, (numbers[start], 0))
         raise spot.error(f"cannot read this row: {error}", "check its quotes") from None

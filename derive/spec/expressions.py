@@ -1,5 +1,6 @@
 """Arithmetic in a spec: numbers such as 1/3, weights such as -30*k, and assumptions."""
 
+import math
 import operator
 from collections.abc import Iterator
 from fractions import Fraction
@@ -110,7 +111,8 @@ def _power(base: Weight, exponent: Weight, scalar: Scalar) -> Weight:
     if isinstance(exponent, Polynomial) or exponent.denominator != 1:
         raise scalar.error("an exponent must be a whole number", "write the value as a decimal")
     count = abs(exponent.numerator)
-    if count * (_bits(base) - 1 if isinstance(base, Fraction) else 1) > _MOST_BITS:
+    bits_each = _bits(base) if isinstance(base, Fraction) else 1
+    if bits_each and count > _MOST_BITS / bits_each:
         raise too_long(scalar.text, scalar)
     factor = _reciprocal(base, scalar) if exponent < 0 else base
     if isinstance(factor, Fraction):
@@ -128,5 +130,5 @@ def _reciprocal(value: Weight, scalar: Scalar) -> Fraction:
     return 1 / value
 
 
-def _bits(value: Fraction) -> int:
-    return max(value.numerator.bit_length(), value.denominator.bit_length())
+def _bits(value: Fraction) -> float:
+    return math.log2(max(abs(value.numerator), value.denominator))

@@ -1,5 +1,6 @@
 """The claim language. What readers take in two ways is refused, with both readings."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -21,7 +22,7 @@ from derive.model.formula import (
     Relation,
 )
 from derive.spec.expressions import evaluated
-from derive.spec.names import unknown
+from derive.spec.names import plain_digits, unknown
 from derive.spec.syntax import Syntax, operator_of, parsed
 from derive.spec.values import Scalar, Value
 
@@ -53,10 +54,17 @@ def formula(value: Value, vocabulary: Vocabulary) -> Formula:
     if "^" in scalar.text:
         cause = "`^` means `xor` (⊕) to some readers and `and` (∧) to others"
         raise scalar.error(cause, "write `xor` or `and`; for a power, write `**`")
+    if re.search(r"<-+\s", scalar.text):
+        cause = "`a <- b` means `b implies a` to some readers, and `a < -b` to others"
+        raise scalar.error(cause, "write the one that you mean")
     reader = _Reader(scalar, vocabulary)
     if (gate := scalar.text.lower()) in GATES or gate == "not":
         return reader.bare_gate(gate)
     return reader.truth(parsed(scalar, "a formula"))
+
+
+def names_in(value: Value) -> list[str]:
+    return re.findall(r"\w+", plain_digits(value.scalar("a formula").text))
 
 
 @dataclass(frozen=True)
@@ -103,7 +111,7 @@ class _Reader:
         names = self.vocabulary.names
         if found := names.get(name) or _CONSTANTS.get(name.lower()):
             return found
-        raise unknown(self.scalar, name, "an input or a name defined before this formula", names)
+        raise unknown(self.scalar, name, "an input, or defined or claimed before this", names)
 
     def as_truth(self, found: Formula) -> Formula:
         if isinstance(found, Input) and not self.vocabulary.inputs_are_truths:

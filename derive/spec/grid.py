@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -12,6 +12,9 @@ from derive.model.network import WeightFile
 from derive.model.polynomial import Weight
 from derive.model.weights import Numbers, packed
 from derive.spec.values import Value
+
+Fits = Callable[[int, int], bool]
+"""Whether the spec has room for a matrix that is written with this height and width."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,9 @@ class Grid:
     """Whether it was a plain list, which says nothing of rows and columns."""
     file: WeightFile | None = None
     headings: Sequence[str] = ()
+    """What a file calls the columns."""
+    labels: Sequence[str] = ()
+    """What it calls the rows."""
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -46,4 +52,5 @@ class Grid:
         return self.row_spots[index] if self.row_spots else self.spot
 
     def transposed(self) -> Grid:
-        return replace(self, cells=list(zip(*self.cells, strict=True)), row_spots=(), headings=())
+        cells = list(zip(*self.cells, strict=True))
+        return replace(self, cells=cells, row_spots=(), headings=self.labels, labels=self.headings)

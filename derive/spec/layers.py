@@ -14,7 +14,7 @@ from derive.spec import limits
 from derive.spec.expressions import integer, number
 from derive.spec.matrices import Matrices, is_file
 from derive.spec.names import Names
-from derive.spec.shapes import Shape, Size
+from derive.spec.shapes import Shape, Size, refuse_other_order
 from derive.spec.values import Entries, Items, Scalar, Value, repeated
 
 INHERITED_KEYS = ("activation", "at_zero", "bias", "layout")
@@ -133,7 +133,7 @@ class LayerSpec:
         self, value: Value, inputs: int | None, notation: Notation, matrices: Matrices
     ) -> Wiring:
         shape = self.shape(inputs)
-        written = matrices.grid(value, shape.heights)
+        written = matrices.grid(value, shape.fits_as_written)
         height, width = written.shape
         if notation.stores_columns and "layout" not in self.keys and height == width > 1:
             raise value.error(
@@ -142,6 +142,7 @@ class LayerSpec:
                 "state `layout: rows` or `layout: columns`",
             )
         grid = shape.fitted(written)
+        refuse_other_order(grid.labels, [name.scalar("a name").text for name in self.names], value)
         units = range(grid.shape[0])
         biases, files = self._separate_biases(len(units), matrices, written.shape)
         if shape.bias_columns:

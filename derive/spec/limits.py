@@ -13,6 +13,8 @@ LAYERS = 5000
 NODES = 200_000
 WEIGHTS = 200_000_000
 """Weights of an architecture, given or not."""
+ASSUMABLE_SYMBOLS = 10_000
+"""Symbols of a network about which something is assumed."""
 POLYNOMIAL_TERMS = 200
 POLYNOMIAL_DEGREE = 20
 PRINTED_DIGITS = 50

@@ -1,6 +1,6 @@
 """Every way to write a matrix or a vector: lists, Octave text, an array or a file."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
@@ -9,7 +9,7 @@ from derive.errors import counted
 from derive.model.polynomial import Polynomial, Weight
 from derive.spec import octave
 from derive.spec.expressions import weight
-from derive.spec.grid import Grid
+from derive.spec.grid import Fits, Grid
 from derive.spec.values import Array, Entries, Items, Scalar, Value
 
 CellReader = Callable[[Value], Weight]
@@ -37,13 +37,13 @@ class Matrices:
         return found
 
     def grid(
-        self, value: Value, heights: Collection[int] = (), cell: CellReader | None = None
+        self, value: Value, fits: Fits = lambda *_: True, cell: CellReader | None = None
     ) -> Grid:
-        """Read a matrix, whose rows may still differ in length. `heights` are those that fit."""
+        """Read a matrix, whose rows may still differ in length."""
         if isinstance(value, Entries) and is_file(value):
             from derive.spec.weight_files import read_file
 
-            path, grid = read_file(value, value.source.folder or self.folder, heights)
+            path, grid = read_file(value, value.source.folder or self.folder, fits)
             self.files.append(path)
         elif isinstance(value, Array):
             from derive.spec.arrays import exact_grid
@@ -57,7 +57,7 @@ class Matrices:
 
     def vector(self, value: Value, length: int, needs: str) -> tuple[Sequence[Weight], Grid]:
         """Read n, 1×n or n×1 values."""
-        grid = self.grid(value, (1, length))
+        grid = self.grid(value, lambda *shape: shape in ((1, length), (length, 1)))
         is_column = len(grid.cells) > 1 and all(len(row) == 1 for row in grid.cells)
         line = grid.transposed() if is_column else grid
         if line.shape != (1, length):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from derive.errors import counted, listed
+from derive.errors import counted
 from derive.model.activations import PLUS_MINUS, ZERO_ONE, Pair
 from derive.model.network import Layer, Network, Node, Unit
 from derive.model.notation import Notation
@@ -14,7 +14,7 @@ from derive.spec.layers import LayerSpec, Wiring, agreed, count_or_names
 from derive.spec.matrices import Matrices
 from derive.spec.names import Names, new_name, plain_digits
 from derive.spec.numbers import plain_minus
-from derive.spec.shapes import Size
+from derive.spec.shapes import Size, refuse_other_order
 from derive.spec.values import Entries, Items, Value, repeated
 
 _DASHED = re.compile(r"[0-9]+(\s*-\s*[0-9]+)+")
@@ -66,10 +66,10 @@ class _Builder:
         _refuse_vast(spec.spot, before.stop + count, self.weight_count)
         if count == 1 and not spec.activation.elementwise:
             raise spec.spot.error("softmax over one unit is always 1", "use `sigmoid`")
-        named = [node.number if (node := self.names.get(h)) else -1 for h in wiring.headings]
-        if named != sorted(named) == list(before):
-            cause = f"the file's columns are in another order: {listed(wiring.headings)}"
-            raise spec.spot.error(cause, "reorder them, or list the names in that order")
+        if wiring.headings:
+            feeding = self.layers[-1].units if self.layers else self.inputs
+            headings = list(map(plain_digits, wiring.headings))
+            refuse_other_order(headings, [node.name for node in feeding], spec.spot)
         nodes = self._nodes(len(self.layers) + 1, count, spec.names, spec.spot)
         sources = wiring.sources or [before] * count
         units = tuple(

@@ -10,6 +10,7 @@ from derive.spec.values import Value, shortened
 
 _DECIMAL = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?0*([0-9]+))?")
 _MINUS_SIGNS = str.maketrans("−–‒‐‑﹣－", "-------")
+_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 _NOT_FINITE = re.compile(r"[-+]?\.?(nan|inf|infinity|∞)", re.IGNORECASE)
 
 
@@ -17,8 +18,8 @@ def plain_minus(text: str) -> str:
     return text if text.isascii() else text.translate(_MINUS_SIGNS)
 
 
-def is_decimal(text: str) -> bool:
-    return bool(_DECIMAL.fullmatch(plain_minus(text)))
+def may_group_thousands(text: str) -> bool:
+    return bool(_THOUSANDS.fullmatch(plain_minus(text)))
 
 
 def is_not_finite(text: str) -> bool:

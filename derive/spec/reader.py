@@ -1,6 +1,7 @@
 """A spec's keys in, a `Spec` out."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from pathlib import Path
 
 from derive.errors import Place, SpecError
@@ -62,9 +63,13 @@ def _refuse_nodes_as_weights(net: Network, symbols: Mapping[str, Value]) -> None
 
 
 def _assumptions(value: Value, net: Network) -> Iterator[Assumption]:
+    known = dict.fromkeys(islice(net.symbols(), limits.ASSUMABLE_SYMBOLS + 1))
+    if len(known) > limits.ASSUMABLE_SYMBOLS:
+        cause = f"the weights hold more than {limits.ASSUMABLE_SYMBOLS:,} symbols"
+        raise value.error(cause, "that is too many to solve for: leave `assume` out")
     for item in value.each():
         for assumption in assumptions(item):
             for symbol in assumption.expression.symbols:
-                if symbol not in net.symbols():
-                    raise unknown(item, symbol, "a symbol of the weights", net.symbols())
+                if symbol not in known:
+                    raise unknown(item, symbol, "a symbol of the weights", known)
             yield assumption

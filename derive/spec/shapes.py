@@ -1,9 +1,10 @@
 """Fitting a matrix to a layer, and saying what is wrong when it does not fit."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from derive.errors import SpecError, counted
+from derive.errors import SpecError, counted, listed
 from derive.model.network import BiasForm, Layout
 from derive.spec.grid import Grid
 from derive.spec.values import Value
@@ -43,11 +44,8 @@ class Shape:
     def width(self) -> int | None:
         return None if self.inputs is None else self.inputs + self.bias_columns
 
-    @property
-    def heights(self) -> tuple[int, ...]:
-        """The number of rows that the matrix should be written with, if that is known."""
-        height = self.width if self.layout == "columns" else self.units and self.units.count
-        return (height,) if height else ()
+    def fits_as_written(self, height: int, width: int) -> bool:
+        return self._fits(width, height) if self.layout == "columns" else self._fits(height, width)
 
     def fitted(self, grid: Grid) -> Grid:
         """Return the matrix with a row for each unit."""
@@ -68,10 +66,10 @@ class Shape:
     def _refuse_misplaced_bias(self, grid: Grid) -> None:
         columns = [heading.lower() for heading in grid.headings]
         if "bias" in columns and len(columns) == grid.shape[1]:
-            found = columns.index("bias")
+            found, line = columns.index("bias"), "column" if self.layout == "rows" else "row"
             if found != {"first": 0, "last": len(columns) - 1}.get(self.bias):
                 raise grid.spot.error(
-                    f"the file's header has the bias in column {found + 1}, "
+                    f"the file has the bias in {line} {found + 1}, "
                     f"but in the spec {_BIAS_NOTES[self.bias]}",
                     "write `bias: first` or `bias: last` to match the file",
                 )
@@ -126,6 +124,13 @@ class Shape:
         if _has_decimal_comma(spot):
             remedies.append("write decimals with a point: a comma separates two weights")
         return "; or ".join(remedies) or "check the sizes of this layer and of the one before it"
+
+
+def refuse_other_order(in_file: Sequence[str], in_spec: Sequence[str], spot: Value) -> None:
+    """Refuse a file that has the spec's own names for its rows or columns, but shuffled."""
+    if list(in_file) != list(in_spec) and sorted(in_file) == sorted(in_spec):
+        cause = f"the file has these in another order: {listed(in_file)}"
+        raise spot.error(cause, "reorder them, or list the names in that order")
 
 
 def _has_decimal_comma(spot: Value) -> bool:

@@ -1,48 +1,56 @@
 """Weight files in text: delimited tables, and what Octave's `save` writes."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 
 from derive.errors import counted
 from derive.spec import delimited, limits
 from derive.spec.delimited import Record
-from derive.spec.grid import Grid
-from derive.spec.numbers import decimal, is_decimal, is_not_finite, plain_minus
+from derive.spec.grid import Fits, Grid
+from derive.spec.headings import Table, table
+from derive.spec.numbers import decimal, may_group_thousands
 from derive.spec.values import Source, Value, shortened
 
-_OCTAVE_FIELD = re.compile(r"[#%] (name|type): (.*)")
+_OCTAVE_FIELD = re.compile(r"[#%] (name|type|rows): (.*)")
 _OCTAVE_TYPES = re.compile(r"(global )?(float |bool )?(matrix|scalar)|bool|u?int\d+ scalar")
-_COMMENT = re.compile(r"\s*(#(?![A-Z/0]+[!?]|N/A|##+[,;\t])|%|//)")
+# A spreadsheet's errors, such as #DIV/0! and #NV, and its ### are cells, not comments.
+_BROKEN_CELL = r"[¡¿]?[^\W\d_a-z][^\sa-z,;]*([!?]|[,;\t]\s*[-+#0-9])|N/A|##+[,;\t]"
+_COMMENT = re.compile(rf'^\s*(#(?!{_BROKEN_CELL})|%|//).*|\s#\s[^"]*$')
 _QUOTED = re.compile(r'"[^"]*"')
-_NUMERIC = re.compile(r"[-+]?[.,]?[0-9]")
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
-_MISSING = re.compile(r"NA|N/A|null|None|#.*", re.IGNORECASE)
-_INDEX_HEADERS = ("index", "unnamed: 0", "id", "unit", "row", "neuron")
+_NUMBER_IN_A_CELL = re.compile(r'(?<![^\s,;|"])[-+−]?[0-9.][0-9.eE+-]*(?![^\s,;|"])')
+_SAMPLED_LINES = 50
 
 
 @dataclass(frozen=True)
 class TextMatrix:
     source: Source
     lines: range
-    octave_type: str = "matrix"
+    octave_type: str | None = None
+    """What Octave calls this variable; None for a plain table."""
+    octave_rows: str | None = None
 
-    def grid(self, header: bool | None, heights: Collection[int]) -> Grid:
-        whole = Value(self.source, (self.lines.start - 1, 0) if self.lines.start else None)
-        if not _OCTAVE_TYPES.fullmatch(self.octave_type):
+    def grid(self, header: bool | None, fits: Fits) -> Grid:
+        whole = Value(self.source, (self.lines.start, 0) if self.octave_type else None)
+        if self.octave_type and not _OCTAVE_TYPES.fullmatch(self.octave_type):
             cause = f"this is not a plain matrix, but a {self.octave_type}"
             raise whole.error(cause, "save each layer's weights as full(double(…))")
-        lines = [line for line in self.lines if not _COMMENT.match(self.source.lines[line])]
-        delimiter = _delimiter([self.source.lines[line] for line in lines])
-        records = _trimmed(list(delimited.records(self.source, lines, delimiter)))
-        if not records:
-            raise whole.error("there are no numbers in this file", "save the weights again")
+        lines = {line: _COMMENT.sub("", self.source.lines[line]) for line in self.lines}
+        delimiter = _delimiter(list(lines.values()))
+        records = list(delimited.records(self.source, lines, delimiter))
         if sum(len(record.cells) for record in records) > limits.VALUES:
             raise whole.error(f"this has more than {limits.VALUES:,} numbers", "save it as .npz")
-        headings, body = _split(records, header, heights)
-        spots = [record.spot for record in body]
-        return Grid(_numbers(body, delimiter), whole, spots, headings=headings)
+        found = Table(records) if self.octave_type else table(records, header, fits)
+        if not found.body:
+            raise whole.error("there are no numbers in this file", "save the weights again")
+        if self.octave_rows not in (None, str(len(found.body))):
+            cause = f"this matrix should have {self.octave_rows} rows, but has {len(found.body)}"
+            raise whole.error(cause, "the file may be cut short: save it again")
+        cells, spots = _numbers(found.body, delimiter), [record.spot for record in found.body]
+        return Grid(cells, whole, spots, headings=found.headings, labels=found.labels)
 
 
 def matrices(data: bytes, file: str, spot: Value) -> dict[str, TextMatrix]:
@@ -51,100 +59,30 @@ def matrices(data: bytes, file: str, spot: Value) -> dict[str, TextMatrix]:
     if any("\0" in line for line in source.lines):
         hint = "weights are read from delimited text, .npy, .npz, .mat and .safetensors"
         raise spot.error(f"{file} is in a format that derive does not read", hint)
-    fields = [(i, m) for i, line in enumerate(source.lines) if (m := _OCTAVE_FIELD.match(line))]
-    variables = [
-        (line, name[2], kind[2])
-        for (line, name), (_, kind) in zip(fields, fields[1:], strict=False)  # noqa: RUF007
-        if (name[1], kind[1]) == ("name", "type")
-    ]
-    ends = [line for line, _, _ in variables[1:]] + [len(source.lines)]
-    return {
-        name: TextMatrix(source, range(line + 1, end), kind)
-        for (line, name, kind), end in zip(variables, ends, strict=False)
-        if name != "<cell-element>"
-    } or {"": TextMatrix(source, range(len(source.lines)))}
+    return _octave_variables(source) or {"": TextMatrix(source, range(len(source.lines)))}
+
+
+def _octave_variables(source: Source) -> dict[str, TextMatrix]:
+    starts = [i for i, line in enumerate(source.lines) if line.startswith(("# name: ", "% name: "))]
+    variables = []
+    for start, end in pairwise([*starts, len(source.lines)]):
+        matches = filter(None, map(_OCTAVE_FIELD.match, source.lines[start:end]))
+        fields = {match[1]: match[2].strip() for match in matches}
+        if "type" in fields and fields["name"] != "<cell-element>":
+            matrix = TextMatrix(source, range(start, end), fields["type"], fields.get("rows"))
+            variables.append((fields["name"], matrix))
+    # Fields of different structs may share a name, which then picks out none of them.
+    uses = Counter(name for name, _ in variables)
+    return {name: matrix for name, matrix in variables if uses[name] == 1}
 
 
 def _delimiter(lines: Sequence[str]) -> str | None:
-    """Go by the last line that ends in a number, since titles may hold any punctuation."""
-    for line in reversed(lines):
-        if re.search(r"(^|[\s,;|\"])[-+−]?[0-9.][0-9.,eE+-]*[\s,;|\"]*$", line):
-            bare = _QUOTED.sub("", line.strip(" "))
-            found = next((mark for mark in ";\t|," if mark in bare), None)
-            return found or ("," if '"' in line and " " not in bare else None)
-    return ","
-
-
-def _is_number(cell: str) -> bool:
-    return is_decimal(cell.replace(",", ".")) or is_not_finite(cell)
-
-
-def _trimmed(records: list[Record]) -> list[Record]:
-    """Drop the notes below a table, and the empty columns on either side of it."""
-    while records and not any(map(_looks_like_data, records[-1].cells)):
-        records.pop()
-    margin = min((next(i for i, cell in enumerate(r.cells) if cell) for r in records), default=0)
-    return [Record(record.spot, record.filled[margin:]) for record in records]
-
-
-def _looks_like_data(cell: str) -> bool:
-    return bool(_NUMERIC.match(plain_minus(cell)) or _MISSING.fullmatch(cell) or _is_number(cell))
-
-
-def _split(
-    records: list[Record], header: bool | None, heights: Collection[int]
-) -> tuple[Sequence[str], list[Record]]:
-    """Find the columns' headings and the rows of numbers, without titles or an index column."""
-    last = records[-1].cells
-    labelled = len(last) > 1 and len(records) > 1 and _is_label(last[0])
-    start = 0
-    while start < len(records) - 1 and _is_heading(records, start, labelled):
-        start += 1
-    if not start and (_is_header_of_positions(records, heights) if header is None else header):
-        start = 1
-    headings, body = records[start - 1].cells if start else [], records[start:]
-    if not body:
-        raise records[0].spot.error("there are no numbers below this header", "drop `header`")
-    corner = headings[0].lower() if len(headings) == len(last) else None
-    firsts = [record.cells[0] for record in body]
-    is_counter = corner in _INDEX_HEADERS and _counts_up(firsts)
-    if corner == "" or is_counter or (labelled and all(map(_is_label, firsts))):
-        return headings[1:], [Record(record.spot, record.cells[1:]) for record in body]
-    return headings, body
-
-
-def _is_label(cell: str) -> bool:
-    return bool(cell) and not _looks_like_data(cell)
-
-
-def _is_heading(records: Sequence[Record], position: int, labelled: bool) -> bool:
-    """Tell a title or a header from a row of weights that has a slip in it."""
-    cells, width = records[position].cells, len(records[-1].cells)
-    numbers = sum(map(_looks_like_data, cells[labelled:]))
-    if not numbers:
-        return True
-    if len(cells) != width:
-        return any(map(_is_label, cells)) and not (labelled and numbers > 1)
-    if cells[0]:
-        return cells[0].lower() in ("bias", "b") and _counts_up(cells[1:])
-    index = [record.cells[0] for record in records[position + 1 :]]
-    return labelled or _counts_up(cells[1:]) or _counts_up(index)
-
-
-def _counts_up(cells: Sequence[str], starts: Sequence[int] = (0, 1)) -> bool:
-    return any(list(cells) == [str(n + start) for n in range(len(cells))] for start in starts)
-
-
-def _is_header_of_positions(records: Sequence[Record], heights: Collection[int]) -> bool:
-    """Decide about a first row of 0, 1, 2, …, which pandas writes as a header."""
-    if len(records) == 1 or not _counts_up(records[0].cells, starts=(0,)):
-        return False
-    if (len(records) in heights) != (len(records) - 1 in heights):
-        return len(records) - 1 in heights
-    raise records[0].spot.error(
-        "this row may be a header that numbers the columns, or may be weights",
-        "add `header: true` or `header: false` beside `file`",
-    )
+    """Go by a late line with the most numbers, since titles and notes may hold any punctuation."""
+    latest = [line for line in reversed(lines) if line.strip(" \t,;")][:_SAMPLED_LINES]
+    line = max(latest, key=lambda line: len(_NUMBER_IN_A_CELL.findall(line)), default="")
+    bare = _QUOTED.sub("", line.strip(" "))
+    found = next((mark for mark in ";\t|," if mark in bare), None)
+    return found or ("," if '"' in line and " " not in bare else None)
 
 
 def _numbers(body: Sequence[Record], delimiter: str | None) -> list[list[Fraction]]:
@@ -152,7 +90,7 @@ def _numbers(body: Sequence[Record], delimiter: str | None) -> list[list[Fractio
     commas = [cell for record in body for cell in record.cells if "," in cell]
     if commas:
         points = any("." in cell for record in body for cell in record.cells)
-        if points or (delimiter != ";" and all(map(_THOUSANDS.fullmatch, commas))):
+        if points or (delimiter != ";" and all(map(may_group_thousands, commas))):
             spot = next(record.spot for record in body if commas[0] in record.cells)
             cause = f"the comma in `{shortened(commas[0])}` may mark decimals, or thousands"
             raise spot.error(cause, "save the numbers with a decimal point and no grouping")

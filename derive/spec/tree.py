@@ -21,6 +21,8 @@ from derive.spec.values import Array, Entries, Items, Scalar, Source, Value
 __all__ = ["Entries", "Items", "Scalar", "Value", "decoded", "parse", "tidied", "wrap"]
 
 _LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
+# How JSON writes a character beyond U+FFFF, which YAML does not accept.
+_SURROGATE_PAIR = re.compile(r"(?<!\\)\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 _QUOTE_IT = 'put quotes around it, as in "{}"'
 
 
@@ -43,6 +45,7 @@ def tidied(text: str) -> str:
 def parse(data: bytes | str, file: str, first_line: int = 1, folder: Path | None = None) -> Value:
     """Read one YAML document. An empty one is an empty scalar."""
     text = tidied(decoded(data, file) if isinstance(data, bytes) else data)
+    text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0]}"'), text)
     source = Source(file, _LINE_BREAK.split(text), first_line, folder)
     try:
         return _Builder(source, yaml.parse(text, yaml.CBaseLoader)).document()
@@ -116,7 +119,7 @@ class _Builder:
             raise _too_many_values(spot)
 
     def scalar(self, event: Any, position: tuple[int, int], *, bracketed: bool) -> Scalar:
-        text: str = event.value
+        text: str = tidied(event.value) if event.style == '"' else event.value
         scalar = Scalar(self.source, position, text.strip(), bool(event.style))
         if bracketed and not event.style and text.count("(") > text.count(")"):
             hint = _QUOTE_IT.format("majority(x1, x2, x3)")
@@ -138,7 +141,21 @@ class _Builder:
         if isinstance(start, yaml.SequenceStartEvent):
             return Items(self.source, position, children, bracketed)
         keys = [key.scalar("a name before the colon") for key in children[::2]]
-        return Entries(self.source, position, list(zip(keys, children[1::2], strict=True)))
+        pairs = list(zip(keys, children[1::2], strict=True))
+        for key, value in pairs:
+            if ":" in key.text and isinstance(value, Scalar) and not value.text:
+                raise key.error("this key has no value", "put a space after its colon")
+        return Entries(self.source, position, _merged(pairs))
+
+
+def _merged(pairs: list[tuple[Scalar, Value]]) -> list[tuple[Scalar, Value]]:
+    """Apply YAML's `<<: *other`, which brings in the keys that a mapping does not have itself."""
+    merges = [value for key, value in pairs if key.text == "<<"]
+    merged = [pair for pair in pairs if pair[0].text != "<<"]
+    for other in (each for value in merges for each in value.each()):
+        taken = {key.text for key, _ in merged}
+        merged += (p for p in other.entries("a mapping to merge").pairs if p[0].text not in taken)
+    return merged
 
 
 def wrap(data: object, file: str) -> Value:

@@ -1,7 +1,7 @@
 """`{file: PATH, key: NAME}`: choosing a reader for a weight file, and one array in it."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
@@ -10,7 +10,7 @@ from derive.errors import SpecError, listed
 from derive.model.network import WeightFile
 from derive.spec import limits
 from derive.spec.disk import read_bytes
-from derive.spec.grid import Grid
+from derive.spec.grid import Fits, Grid
 from derive.spec.values import Entries, Value
 
 _T = TypeVar("_T")
@@ -21,7 +21,7 @@ _PICKLE_START = re.compile(rb"\x80[\x02-\x05]|PK\x03\x04.{26}[^\x00]{0,200}data\
 _SAFE_FORMATS = "save the weights as .safetensors, .npz, .npy, .mat or CSV"
 
 
-def read_file(value: Entries, folder: Path, heights: Collection[int]) -> tuple[Path, Grid]:
+def read_file(value: Entries, folder: Path, fits: Fits) -> tuple[Path, Grid]:
     keys = value.keyed(("file", "key", "header"))
     typed = keys.get("file", value).scalar("a path").text
     path = folder / typed.replace("\\", "/")
@@ -38,7 +38,7 @@ def read_file(value: Entries, folder: Path, heights: Collection[int]) -> tuple[P
         texts = matrices(data, str(path), value)
         name = _chosen(texts, key, value, typed)
         header = keys["header"].flag() if "header" in keys else None
-        grid = texts[name].grid(header, heights)
+        grid = texts[name].grid(header, fits)
     shape = grid.shape[1:] if grid.flat else grid.shape
     return path, replace(grid, spot=value, file=WeightFile(typed, name or None, shape))
 

@@ -1,10 +1,10 @@
 import pytest
+from support.specs import matrices, read
 
-from derive import load
+from derive import SpecError, load
 from derive.model.formula_text import text
 from derive.spec.dump import as_yaml
 from derive.spec.sources import example_names
-from support.specs import matrices, read
 
 
 def column(claim, inputs=2, **keys):
@@ -46,6 +46,17 @@ def test_formulas(claim, expected):
 
 def test_definitions_build_on_each_other():
     assert column("b", where={"a": "x1 and x2", "b": "not a"}) == "1110"
+
+
+def test_a_unit_that_is_claimed_earlier_stands_for_its_formula():
+    spec = read("""
+        layers: [{weights: {both: [-3, 2, 2], either: [-1, 2, 2]}}, {weights: {y: [-1, -2, 2]}}]
+        claim: {both: AND, either: OR, y: either and not both}
+    """)
+    for each in (spec, read(as_yaml(spec))):
+        assert [row.wanted[2] for row in each.claims.rows()] == [False, True, True, False]
+    with pytest.raises(SpecError, match="`a2_1` is not an input"):
+        read("{architecture: 2-2-1, claim: {a3_1: not a2_1}}")
 
 
 def test_a_long_chain_of_definitions_does_not_recurse():

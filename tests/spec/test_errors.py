@@ -163,3 +163,17 @@ def test_fuzzed_formulas_give_a_result_or_a_clear_error():
 
     seeds = ["x1 and (x2' or not x1)", "majority(x1, x2, x1 - 2*x2/3 >= 2**-1)", "0 < x1 + x2 < 2"]
     assert outcomes(rows, seeds, 6000) == {"result", "error"}
+
+
+@pytest.mark.parametrize(
+    ("text", "pattern"),
+    [
+        (THREE + "claim: x1 or x2 <- x3", "`b implies a`"),
+        (weights("{y: {bias:-30, x1:20}}"), "space after its colon"),
+        (weights("[3**13000, 1]"), "too many digits"),
+        ("architecture: 10000-10000-1\nassume: [k > 0]", "more than 10,000 symbols"),
+    ],
+)
+def test_slips_that_would_be_misread_or_take_for_ever(load_text, text, pattern):
+    with pytest.raises(SpecError, match=pattern):
+        load_text(text)

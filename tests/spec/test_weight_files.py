@@ -2,19 +2,19 @@ import json
 import pickle
 import struct
 import sys
-from fractions import Fraction as F
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
 import pytest
 import safetensors.numpy
 import scipy.io
-
-from derive import SpecError, load
 from support.specs import matrices
 
+from derive import SpecError, load
+
 ARRAY = np.array([[-1.5, 2.25, 0.75], [0.5, -3, 1.125]])
-EXPECTED = [[list(map(F, row)) for row in ARRAY]]
+EXPECTED = [[list(map(Fraction, row)) for row in ARRAY]]
 ROWS = "-1.5,2.25,0.75\n0.5,-3,1.125\n"
 
 
@@ -53,6 +53,17 @@ def from_text(text, top=(), **keys):
         ",bias,x1,x2\nh1,-1.5,2.25,0.75\nh2,0.5,-3,1.125\n",
         "unit,bias,x1,x2\nh1,-1.5,2.25,0.75\nh2,0.5,-3,1.125\n",
         "index,bias,x1,x2\n0,-1.5,2.25,0.75\n1,0.5,-3,1.125\n",
+        ",10,20,30\n5,-1.5,2.25,0.75\n7,0.5,-3,1.125\n",
+        ",Unnamed: 0,0,1,2\n0,0,-1.5,2.25,0.75\n1,1,0.5,-3,1.125\n",
+        "node,0,1,2\n0,-1.5,2.25,0.75\n1,0.5,-3,1.125\n",
+        " 0 1 2\n0 -1.5 2.25 0.75\n1 0.5 -3 1.125\n",
+        "   bias    x1     x2\n0  -1.5  2.25  0.750\n1   0.5 -3.00  1.125\n",
+        '"V1","V2","V3"\n"1",-1.5,2.25,0.75\n"2",0.5,-3,1.125\n',
+        "  Layer weights\n" + ROWS.replace(",", " "),
+        "Layer 1 weights\n" + ROWS.replace(",", " "),
+        "2-2-1 network,,\n" + ROWS + "\nepochs: 900\n",
+        ROWS.replace("\n", " # one unit\n"),
+        "Title,,,\n,-1.5,2.25,0.75\n,0.5,-3,1.125\n",
         ",,,\n,-1.5,2.25,0.75\n,0.5,-3,1.125\n",
         "# name: T\n# type: matrix\n# rows: 2\n# columns: 3\n -1.5 2.25 0.75\n 0.5 -3 1.125\n\n",
     ],
@@ -70,6 +81,15 @@ def test_text_as_people_save_it(text):
         ("nan,nan,nan\n" + ROWS, "`nan` is not a number"),
         ("#NUM!,1,2\n" + ROWS, "`#NUM!` is not a number"),
         (ROWS + "#DIV/0!,#DIV/0!,#DIV/0!\n", "is not a number"),
+        ("#NV;1;2\n0,5;1;2\n", "`#NV` is not a number"),
+        ("1;2;3\n#¡DIV/0!;1;2\n", "is not a number"),
+        (",bias,x1,x2\n0,-1.5,2.25,\n1,0.5,-3,\n", "empty"),
+        (",19.2,20.4\n29.1,-19.8,-20.3\n", "empty"),
+        ("bias,x1,x2\nO.5,1,2\n", "`O.5` is not a number"),
+        ("O.5,0,1\n" + ROWS, "`O.5` is not a number"),
+        ("Layer 1\n0,1,2\n" + ROWS, "header: true"),
+        ("unit,0,1\nh1,5,6\nh2,7,8\n", "header: true"),
+        ("# name: T\n# type: matrix\n# rows: 3\n# columns: 2\n 1 2\n 3 4\n", "cut short"),
         (ROWS + "1,,2\n", "empty"),
         ("bias,x1,x2\n,19.2,20.4\n29.1,-19.8,-20.3\n", "empty"),
         ("x1,x2,bias\n" + ROWS, "bias in column 3"),
@@ -96,8 +116,37 @@ def test_a_header_of_positions_is_decided_by_the_shape_or_by_a_key():
     assert from_text(text, {"architecture": "2-3"}) == from_text(text, header=False) == kept
 
 
+@pytest.mark.parametrize(
+    ("text", "biases"),
+    [("0\n-1\n", [0, -1]), ("0\n5\n-1\n", [5, -1]), ("0,1\n5,-1\n", [5, -1])],
+)
+def test_the_count_of_units_decides_whether_biases_have_a_header(text, biases):
+    Path("b.csv").write_text(text)
+    spec = load({"layers": [{"weights": [[1], [2]], "biases": {"file": "b.csv"}}]})
+    assert [unit.bias for unit in spec.network.units] == biases
+
+
+def test_octaves_text_has_no_header():
+    text = "# name: T\n# type: matrix\n# rows: 2\n# columns: 3\n 0 1 2\n 3 4 5\n"
+    assert from_text(text) == [[[0, 1, 2], [3, 4, 5]]]
+
+
+def test_a_name_that_two_structs_share_picks_out_neither():
+    field = "# name: {}\n# type: scalar struct\n# name: W\n# type: matrix\n# rows: 1\n 1 2\n"
+    with pytest.raises(SpecError, match="no array `W`"):
+        from_text(field.format("first") + field.format("second"), key="W")
+
+
+def test_row_labels_are_held_against_the_spec():
+    with pytest.raises(SpecError, match="bias in row 3"):
+        from_text(",h\nx1,20\nx2,20\nbias,-30\n", {"layout": "columns"})
+    Path("w.csv").write_text(",bias,x1\nright,1,2\nleft,3,4\n")
+    with pytest.raises(SpecError, match="another order"):
+        load({"layers": [{"units": ["left", "right"], "weights": {"file": "w.csv"}}]})
+
+
 def test_text_is_exact_as_typed():
-    assert from_text("0.1,1e-3") == [[[F(1, 10), F(1, 1000)]]]
+    assert from_text("0.1,1e-3") == [[[Fraction(1, 10), Fraction(1, 1000)]]]
 
 
 def test_binary_formats():

@@ -1,10 +1,10 @@
-from fractions import Fraction as F
+from fractions import Fraction
 
 import numpy as np
 import pytest
+from support.specs import matrices, read
 
 from derive import load
-from support.specs import matrices, read
 
 AND = [[[-30, 20, 20]]]
 TWO_UNITS = [[[-30, 20, 20], [10, -20, -20]]]
@@ -64,11 +64,11 @@ def test_a_list_may_run_over_lines():
 @pytest.mark.parametrize(
     ("typed", "value"),
     [
-        ("0.1", F(1, 10)),
-        ("-.3", F(-3, 10)),
+        ("0.1", Fraction(1, 10)),
+        ("-.3", Fraction(-3, 10)),
         ("010", 10),
-        ("1/3", F(1, 3)),
-        ("1e-400", F(1, 10**400)),
+        ("1/3", Fraction(1, 3)),
+        ("1e-400", Fraction(1, 10**400)),
         ("2×10^3", 2000),
         ("-2**2", -4),
         ("k - k + 1", 1),
@@ -82,9 +82,9 @@ def test_a_python_float_is_its_shortest_decimal_but_an_array_is_exact():
     def second(weights):
         return matrices(load({"layers": [{"weights": weights}]}))[0][0][1]
 
-    assert second([0, 0.1]) == F(1, 10)
-    assert second(np.array([0, 0.1])) == F(0.1)
-    assert second([np.array([0, 0.1], np.float32)]) == F(float(np.float32(0.1)))
+    assert second([0, 0.1]) == Fraction(1, 10)
+    assert second(np.array([0, 0.1])) == Fraction(0.1)
+    assert second([np.array([0, 0.1], np.float32)]) == Fraction(float(np.float32(0.1)))
     assert second(np.array([0, 7])) == 7
 
 
@@ -93,14 +93,14 @@ def test_arrays_of_any_magnitude_are_exact(dtype):
     limits = np.finfo(dtype)
     rows = [[0, 1.5, -3], [limits.max, limits.smallest_subnormal, -limits.eps]]
     for array in (np.array(rows, dtype), np.array(rows[:1], dtype), np.array([[1e4, 2e4]], dtype)):
-        expected = [[F(float(cell)) for cell in row] for row in array]
+        expected = [[Fraction(float(cell)) for cell in row] for row in array]
         assert matrices(load({"layers": [{"weights": array}]})) == [expected]
 
 
 def test_symbols_multiply_out():
     network = read("layers: [weights: [(b + 1/2)*2, -30*k, k**2]]").network
     assert list(network.symbols()) == ["b", "k"]
-    unit = network.at({"b": F(1), "k": F(3)}).units[0]
+    unit = network.at({"b": Fraction(1), "k": Fraction(3)}).units[0]
     assert (unit.bias, *unit.weights) == (3, -90, 9)
 
 
@@ -125,3 +125,14 @@ def test_named_edges_may_skip_layers_and_be_absent():
         """
     )
     assert matrices(spec) == [[[None, None, 1, None], [3, 2, None, None]], [[None, 5, None, 4]]]
+
+
+def test_a_merge_key_brings_in_what_a_layer_lacks():
+    spec = read("layers: [&a {weights: [1, 2], activation: step}, {<<: *a, weights: [3, 4]}]")
+    assert matrices(spec) == [[[1, 2]], [[3, 4]]]
+    assert spec.network.layers[1].activation.name == "step"
+
+
+def test_names_as_json_escapes_them():
+    spec = read(r'{"inputs": ["\ud835\udc65", "e\u0301"], "architecture": [2, 1]}')
+    assert [node.name for node in spec.network.inputs] == ["\U0001d465", "\xe9"]
