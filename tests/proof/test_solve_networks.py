@@ -42,6 +42,28 @@ def test_no_gain_helps_a_wrong_network():
     assert (answer["verdict"], answer["conditions"]) == ("impossible", ["False"])
 
 
+def test_a_tolerance_does_not_hide_that_no_gain_helps():
+    keys = {"layers": XNOR_GAIN, "tolerance": 0.1}
+    assert solved({**keys, "claim": "XOR"}).verdict == "impossible"
+    assert solved({**keys, "claim": "XNOR", "assume": ["k < 0"]}).verdict == "impossible"
+    assert solved({**keys, "claim": "XNOR", "assume": ["k > 0"]}).conditions is None
+
+
+def test_a_gain_on_large_weights_stays_small():
+    assert solved(unit(["-30*k", "20*k", "20*k"], "AND")).example == {"k": 1}
+
+
+def test_conditions_are_python_even_if_a_symbol_is_a_keyword():
+    conditions = solved(unit(["lambda", "in"], "NOT")).conditions
+    assert all_hold(conditions, {"lambda": Fraction(1), "in": Fraction(-2)})
+    assert not all_hold(conditions, {"lambda": Fraction(2), "in": Fraction(-1)})
+
+
+def test_conditions_with_more_digits_than_python_prints():
+    keys = {"layers": [{"weights": ["b", "1e2000*1e2000"]}], "table": [["1e2000", 1]]}
+    assert solved(keys).conditions == ["b > -1" + "0" * 6000]
+
+
 def test_two_intervals():
     conditions = solved(unit([-6, "w*w", "w*w"], "AND")).conditions
     holding = [w for w in range(-4, 5) if all_hold(conditions, {"w": Fraction(w)})]

@@ -32,6 +32,15 @@ def said(keys):
     ("keys", "phrases"),
     [
         (
+            unit(FREE, "OR", activation="step"),
+            ["is sure to read true exactly when", "the claim is sure to hold exactly when"],
+        ),
+        (unit(FREE, "AND", activation="relu", tolerance=0), ["each value being exactly 0 or 1"]),
+        (
+            {"layers": XNOR_GAIN, "claim": "XOR", "tolerance": 0.1},
+            ["Leave the tolerance aside", "need z₁⁽³⁾ < 0", "holds for no k"],
+        ),
+        (
             unit(FREE, "AND"),
             [
                 "1 1 1 b + w₁ + w₂ > 0 (4)",

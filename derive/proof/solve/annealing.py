@@ -9,7 +9,8 @@ from fractions import Fraction
 import numpy as np
 
 from derive.proof.budget import Budget
-from derive.proof.solve.floats import Array, FloatModel
+from derive.proof.curves import Floats
+from derive.proof.solve.floats import FloatModel
 
 _WALKERS = 96
 _TEMPERATURES = (0.04, 0.5)
@@ -51,7 +52,7 @@ def anneal(
         yield [n * step for n, step in zip(multiples, steps, strict=True)]
 
 
-def _nudges(random: np.random.RandomState, points: Array, unit_of_symbol: Array) -> Array:
+def _nudges(random: np.random.RandomState, points: Floats, unit_of_symbol: Floats) -> Floats:
     """Move one symbol for each walker, and now and then others of the same unit or of any."""
     walkers, count = points.shape
     chosen = random.randint(count, size=(walkers, 1))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from derive.model.polynomial import Polynomial, Weight
+from derive.model.polynomial import Polynomial, Weight, collect, terms_of
 from derive.proof.budget import Budget
 from derive.proof.solve.inequalities import Inequality, monomials, sign_of_sum
 from derive.proof.solve.simplex import Constraint, Infeasible, decide
@@ -30,8 +30,8 @@ class Reduction:
 
 def total(system: Sequence[Inequality], certificate: Certificate) -> Weight:
     """Add the left-hand sides up, each turned to read "is greater than"."""
-    parts = (system[i].left * (system[i].side.sign * m) for i, m in certificate.items())
-    return sum(parts, Fraction(0))
+    signed = ((system[i].left, system[i].side.sign * m) for i, m in certificate.items())
+    return collect((names, m * factor) for left, m in signed for names, factor in terms_of(left))
 
 
 def refutes(system: Sequence[Inequality], certificate: Certificate) -> bool:

@@ -1,6 +1,8 @@
 """The final conditions, as SymPy statements and in Python's syntax."""
 
+import keyword
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 
 import sympy
 from sympy.logic.boolalg import Boolean
@@ -13,6 +15,8 @@ from derive.proof.solve.region import Interval
 from derive.proof.solve.roots import sigmoid
 from derive.proof.solve.system import System, excluded
 from derive.symbolic.symbols import to_sympy
+
+_TO_FULL_WIDTH = 0xFEE0
 
 
 def of_inequalities(system: System, kept: Iterable[Inequality]) -> list[Boolean]:
@@ -55,7 +59,7 @@ def _with_exp(value: sympy.Expr) -> sympy.Expr:
 
 
 class _Python(StrPrinter):  # type: ignore[misc]
-    # ruff: noqa: N802 (SymPy finds these methods by the names of its classes)
+    # ruff: noqa: N802, N815 (SymPy finds these methods by the names of its classes)
     def _print_Relational(self, statement: sympy.Rel) -> str:
         return f"{self._print(statement.lhs)} {statement.rel_op} {self._print(statement.rhs)}"
 
@@ -67,6 +71,17 @@ class _Python(StrPrinter):  # type: ignore[misc]
 
     def _print_Pow(self, power: sympy.Pow, rational: bool = True) -> str:
         return str(super()._print_Pow(power, rational=True))
+
+    def _print_Symbol(self, symbol: sympy.Symbol) -> str:
+        """Spell `lambda` with a full-width letter: to Python that is the name, and no keyword."""
+        name: str = symbol.name
+        return chr(ord(name[0]) + _TO_FULL_WIDTH) + name[1:] if keyword.iskeyword(name) else name
+
+    def _print_Rational(self, number: sympy.Rational) -> str:
+        """Go by way of `Decimal`, since `str` refuses an integer of many digits."""
+        return str(Decimal(number.p)) + (f"/{Decimal(number.q)}" if number.q > 1 else "")
+
+    _print_Integer = _print_Rational
 
     def _print_Exp1(self, _: sympy.Expr) -> str:
         return "exp(1)"

@@ -10,6 +10,7 @@ from flint import ctx
 
 from derive.model.formula import RELATIONS
 from derive.model.network import Layer
+from derive.model.polynomial import terms_of
 from derive.model.spec import Spec
 from derive.proof.budget import Budget
 from derive.proof.real import PRECISIONS
@@ -79,7 +80,9 @@ def linear_example(system: System, budget: Budget, places: int = ROUGHLY) -> Exa
     """Find round values for symbols in which the inequalities are linear."""
     network, hidden = system.spec.network, fixed_values(system, places)
     is_smooth = all(saturates(network.layer_of(unit.number)) for unit in system.owners.values())
-    steps = (SATURATED, SATURATED / 2, *_STEPS) if is_smooth else _STEPS
+    factors = (c for each in system.inequalities for names, c in terms_of(each.left) if names)
+    is_gain = not hidden and all(abs(factor) >= SATURATED for factor in factors)
+    steps = (SATURATED, SATURATED / 2, *_STEPS) if is_smooth and not is_gain else _STEPS
     for target in targets(system):
         inequalities = [each.at(hidden) for each in target.inequalities]
         points = (

@@ -4,33 +4,17 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
 
 from derive.model.network import Layer
 from derive.model.polynomial import Monomial, Weight, terms_of
+from derive.proof.curves import CURVES, Floats
 from derive.proof.scalar import is_open
 from derive.proof.solve.inequalities import Bound, Side, approximate
 from derive.proof.solve.system import System, assumed, excluded
 
-Array = NDArray[np.float64]
-
 _HUGE = Fraction(10**100)
 _ROUNDING = 1e-9
 _UNSATURATED = 0.02
-
-
-def _softmax(sums: Array) -> Array:
-    powers = np.exp(sums - sums.max(axis=1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
-
-
-_CURVES: dict[str, Callable[[Array], Array]] = {
-    "sigmoid": lambda sums: (1 + np.tanh(sums / 2)) / 2,
-    "tanh": np.tanh,
-    "relu": lambda sums: np.maximum(sums, 0),
-    "linear": lambda sums: sums,
-    "softmax": _softmax,
-}
 
 
 class FloatModel:
@@ -55,7 +39,7 @@ class FloatModel:
         self.cost = len(rows) * len(self.network.nodes) + len(needs) + 4 * len(self.symbols)
         """Roughly, the numbers worked out in one trial."""
 
-    def assess(self, trials: Array) -> tuple[Array, Array]:
+    def assess(self, trials: Floats) -> tuple[Floats, Floats]:
         """Return how far each trial is from working, and how many hidden values are not gates'."""
         count, (inputs, rows) = len(trials), self.inputs.shape
         values = np.empty((count, len(self.network.nodes), rows))
@@ -77,7 +61,7 @@ class FloatModel:
             faults += (self.excluded(trials) == 0).sum(axis=1)
         return np.nan_to_num(faults, nan=float(_HUGE)), blur
 
-    def _evaluator(self, weights: Sequence[Weight]) -> Callable[[Array], Array]:
+    def _evaluator(self, weights: Sequence[Weight]) -> Callable[[Floats], Floats]:
         """Return a function that gives these weights in each trial."""
         columns: dict[Monomial, int] = {(name,): i for i, name in enumerate(self.symbols)}
         terms = [term for weight in weights for term in terms_of(weight)]
@@ -86,7 +70,7 @@ class FloatModel:
         starts = np.cumsum([0, *(len(terms_of(weight)) for weight in weights)])[:-1]
         others = [[columns[name,] for name in names] for names in columns if len(names) != 1]
 
-        def evaluated(trials: Array) -> Array:
+        def evaluated(trials: Floats) -> Floats:
             products = np.column_stack([trials, *(trials[:, f].prod(axis=1) for f in others)])
             return np.add.reduceat(products[:, places] * coefficients, starts, axis=1)
 
@@ -99,7 +83,7 @@ class _Limits:
         self.bounds = np.array([_float(approximate(bound)) for _, bound in limits])
         self.least = np.array([_ROUNDING if side.strict else -_ROUNDING for side, _ in limits])
 
-    def faults(self, values: Array) -> Array:
+    def faults(self, values: Floats) -> Floats:
         """Count the limits that each trial misses, a near miss for less than a wide one."""
         short = np.maximum(self.least - self.signs * (values - self.bounds), 0)
         return np.asarray(((short > 0) * 0.5 + short / (short + 2 * self.typical)).sum(axis=1))
@@ -114,15 +98,15 @@ def _entries(layer: Layer) -> list[Weight]:
     return [layer.entry(unit, column) or Fraction(0) for unit in layer.units for column in columns]
 
 
-def _activated(layer: Layer, sums: Array) -> Array:
+def _activated(layer: Layer, sums: Floats) -> Floats:
     if not layer.activation.jumps or not layer.activation.ideals:
-        return _CURVES[layer.activation.name](sums)
+        return CURVES[layer.activation.name](sums)
     low, high = map(float, layer.activation.ideals)
     at_zero = (low + high) / 2 if layer.at_zero is None else float(layer.at_zero)
     return np.where(sums > _ROUNDING, high, np.where(sums < -_ROUNDING, low, at_zero))
 
 
-def _unclear(layer: Layer, values: Array) -> Array:
+def _unclear(layer: Layer, values: Floats) -> Floats:
     if not layer.activation.ideals:
         return np.zeros(len(values))
     low, high = map(float, layer.activation.ideals)

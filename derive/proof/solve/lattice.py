@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 
 import highspy
 
@@ -42,7 +43,9 @@ def _independent_parts(system: Sequence[Inequality]) -> Iterable[list[Inequality
     for each in system:
         if names := frozenset(monomials([each])):
             touched = [key for key in parts if key & names]
-            parts[names.union(*touched)] = [*(i for key in touched for i in parts.pop(key)), each]
+            part, *others = [parts.pop(key) for key in touched] or [[]]
+            part += chain(*others, [each])
+            parts[names.union(*touched)] = part
     return parts.values()
 
 

@@ -77,6 +77,12 @@ def _described(solution: Solution, system: System, budget: Budget) -> Solution:
             that_matter = solution.kept if system.is_linear else system.inequalities
             rows = dict.fromkeys(each.row for each in that_matter if each.row)
             solution = replace(solution, line=line(system, rows, half))
+            has_tolerance = system.reading.claims.tolerance is not None
+            if has_tolerance and not (solution.line or solution.has_inequalities):
+                # A tolerance can put the roots beyond algebra, but it never helps a claim to hold.
+                found = line(loose := system.with_tolerance(None), rows, half)
+                if found and set(found.region.verdicts) == {"refuted"}:
+                    solution = replace(solution, system=loose, line=found)
     return solution
 
 

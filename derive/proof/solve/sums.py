@@ -73,7 +73,7 @@ def _seen_by(layer: Layer, unit: Unit) -> tuple[Unit, ...]:
 
 def _weighted(unit: Unit, values: dict[int, Weight]) -> Weight:
     edges = zip(unit.weights, unit.sources, strict=True)
-    products = [unit.bias or Fraction(0), *(weight * values[source] for weight, source in edges)]
+    products = [unit.bias or Fraction(0), *(w * values[s] for w, s in edges if values[s])]
     return collect(term for product in products for term in terms_of(product))
 
 

@@ -58,6 +58,7 @@ def conditions(request: Request) -> Facts:
         "contradiction": found and _contradiction(setter, found),
         "system": None if found else _system(setter, solution, full=request.full),
         "line": _line(setter, solution),
+        "is_tolerance_aside": system and system.reading.claims.tolerance != tolerance,
         "symbols": _symbols(setter, spec),
         "hidden": _hidden_activations(setter, system) if system else [],
         "formula": _formula(spec),
@@ -98,6 +99,7 @@ def _system(setter: Setter, solution: Solution, *, full: bool) -> Facts | None:
     return {
         "rule": rows.rule(setter, system.reading, loosely=False),
         "logarithms": rows.logarithms(setter, everything),
+        "has_unknown_at_zero": system.reading.has_unknown_at_zero,
         "listing": is_listed and rows.Listing(setter, system.reading, dict(enumerate(everything))),
         "count": len(everything),
         "dropped_count": len(everything) - len(solution.kept),
@@ -207,6 +209,7 @@ def _example(setter: Setter, found: Example, solution: Solution) -> Facts:
         "values": [inline(Chain(setter.symbols.symbol(s), Written(exact(x)))) for s, x in values],
         "spec": Code(as_yaml(printed), "yaml") if is_free or not is_few else None,
         "closeness": None if found.closeness is None else setter.numeral(found.closeness),
+        "is_exact": found.closeness == 0,
         "ideals": [setter.numeral(ideal) for ideal in sorted(ideals)],
         "is_weak": can_be_sharp(found.spec) and not is_sharp,
         "sharpness": setter.numeral(SHARPNESS[0]),
