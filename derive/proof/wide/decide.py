@@ -28,7 +28,7 @@ _PATIENCE = 48
 """A sieve with more suspects than this, none of them guilty, gives way to the next."""
 _STAIRS = (1, 16, 256)
 _SAMPLED_BLOCKS = 32
-_AFFORDABLE_SECONDS = 20
+_AFFORDABLE_SECONDS = 50
 _LEAST_WORK, _FIRST_WORK, _WORK_A_NODE = 500, 100_000, 30
 _WORK_A_SECOND = 4000
 """Diagrams get this much for each second that blocks would take: a few per cent of that time."""
