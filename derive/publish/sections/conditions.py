@@ -191,7 +191,7 @@ def _bottleneck(setter: Setter, solution: Solution) -> Facts | None:
     return {
         "unit": inline(setter.symbols.value(found.unit)),
         "through": inline(setter.symbols.sum(found.through)),
-        "displays": displayed([Chain(setter.any_sum, single)]),
+        "displays": displayed([Chain(setter.symbols.any_sum, single)]),
     }
 
 

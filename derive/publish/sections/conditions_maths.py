@@ -81,15 +81,8 @@ class Setter:
         if rival is not None:
             return difference(self.symbols.sum(unit), self.symbols.sum(rival))
         if len(self.symbols.network.units) == 1:
-            return self.any_sum
+            return self.symbols.any_sum
         return self.symbols.sum(unit)
-
-    @property
-    def any_sum(self) -> Term:
-        """A weighted sum without indices: in bold, if a symbol of the weights has its letter."""
-        letter = self.symbols.notation.sum
-        is_taken = letter in self.symbols.network.symbols()
-        return Term("z", rf"\mathbf{{{letter}}}" if is_taken else self.symbols.free(letter))
 
     def row(self, row: Row) -> Math:
         values = [self.numeral(x).latex for x in row.inputs]

@@ -51,7 +51,7 @@ def rule(setter: Setter, reading: Reading, *, loosely: bool) -> list[Facts]:
         if not needs or any(need.bound is None or need.rival is not None for need in needs):
             return []
         limits = [
-            inline(setter.relation(setter.any_sum, need.side, setter.bound(need.bound)))
+            inline(setter.relation(setter.symbols.any_sum, need.side, setter.bound(need.bound)))
             for need in needs
             if need.bound is not None
         ]
