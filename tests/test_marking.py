@@ -110,6 +110,14 @@ def test_a_file_with_other_columns_is_refused(run):
     assert (result.exit_code, "2 columns" in result.stderr) == (2, True)
 
 
+@pytest.mark.parametrize("later", ["Bo,-3 2 2", 'Bo,"-3 2 2"'])
+def test_an_open_quote_loses_no_student(run, later):
+    Path("answers.csv").write_text(f'name,answer\nAda,"-3 2 2\n{later}\n')
+    result = run("check", "and", "answers.csv")
+    assert result.exit_code == 2
+    assert result.stderr.startswith("answers.csv:2:")
+
+
 def test_students_text_stays_text_in_the_marks(check):
     check("student,answer\n=1+1,-3 2 2\n@x,=SUM(A1)\nGröße,-1 2 2", "and", "-o", "marks.csv")
     with Path("marks.csv").open(encoding="utf-8-sig", newline="") as file:

@@ -47,6 +47,9 @@ def read_answers(path: Path, network: Network) -> list[Answer]:
     tables = {mark: list(delimited.records(text, lines, mark)) for mark in _DELIMITERS}
     delimiter = max(tables, key=lambda mark: sum(len(r.filled) == width for r in tables[mark]))
     records = tables[delimiter]
+    if any("\n" in cell for record in records for cell in record.cells):
+        # A quote that was left open would swallow the students after it.
+        records = list(delimited.records(text, lines, delimiter, strict=True))
     start = _first_student(records, width)
     if start is None:
         raise SpecError(f"the header does not have {width} columns", Place(str(path)), hint)

@@ -32,14 +32,19 @@ def source(data: bytes, file: str) -> Source:
     return Source(file, re.split("\r\n|[\n\r]", text or ""))
 
 
-def records(text: Source, lines: Mapping[int, str], delimiter: str | None) -> Iterator[Record]:
+def records(
+    text: Source, lines: Mapping[int, str], delimiter: str | None, *, strict: bool = False
+) -> Iterator[Record]:
     """Split numbered lines, at spaces if there is no delimiter, and pass over empty records."""
     if delimiter is None:
         found = (Record(Value(text, (line, 0)), lines[line].split()) for line in lines)
         yield from (record for record in found if record.cells)
         return
     reader = csv.reader(
-        (line + "\n" for line in lines.values()), delimiter=delimiter, skipinitialspace=True
+        (line + "\n" for line in lines.values()),
+        delimiter=delimiter,
+        skipinitialspace=True,
+        strict=strict,
     )
     numbers, start = list(lines), 0
     try:
