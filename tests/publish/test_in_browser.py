@@ -27,6 +27,26 @@ OUT_OF_REACH = """() => [...document.querySelectorAll(".derive-display math > :f
         const box = first.closest(".derive-scroll").getBoundingClientRect();
         return own.left < box.left - 1 || own.width > 5000;
     }).length"""
+# Maths takes its colour from the text around it, and axe would take long over its many tokens. So
+# for the length of the check, each formula is one token of the same size.
+SERIOUS = """async () => {
+    const formulas = [...document.querySelectorAll("math")]
+        .map((math) => [math, [...math.childNodes], math.getBoundingClientRect()]);
+    for (const [math, , { width, height }] of formulas) {
+        const token = document.createElementNS(math.namespaceURI, "mtext");
+        token.textContent = math.textContent;
+        token.style.cssText = `width: ${width}px; height: ${height}px; font-size: 0`;
+        math.replaceChildren(token);
+    }
+    const { violations } = await axe.run(
+        { include: [".derive"], exclude: [".derive math"] },
+        { preload: false, resultTypes: ["violations"] },
+    );
+    for (const [math, tokens] of formulas) math.replaceChildren(...tokens);
+    return violations
+        .filter(({ impact }) => ["serious", "critical"].includes(impact))
+        .map(({ id, nodes }) => [id, nodes[0].html.slice(0, 200)]);
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -34,16 +54,25 @@ def site(tmp_path_factory):
     return build(ROOT / "mkdocs.yml", tmp_path_factory.mktemp("site"))
 
 
-@pytest.fixture
-def tab(browser):
-    """A tab that fails its test on any console error or request beyond the disk."""
+@pytest.fixture(scope="module")
+def shared_tab(browser):
     context = browser.new_context(permissions=["clipboard-read", "clipboard-write"], offline=True)
     tab, faults = context.new_page(), []
     tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
     tab.on("pageerror", faults.append)
     tab.on("request", lambda sent: re.match("file:|data:", sent.url) or faults.append(sent.url))
-    yield tab
+    yield tab, faults
     context.close()
+
+
+@pytest.fixture
+def tab(shared_tab):
+    """A tab that fails its test on any console error or request beyond the disk."""
+    tab, faults = shared_tab
+    faults.clear()
+    tab.emulate_media(color_scheme="light")
+    tab.set_viewport_size({"width": 1280, "height": 800})
+    yield tab
     assert faults == []
 
 
@@ -59,12 +88,9 @@ def resize(tab, width):
 
 
 def serious_violations(tab):
-    # Maths takes its colour from the text around it, and its many tokens would take minutes.
-    context = {"include": [".derive"], "exclude": [".derive math"]}
-    options = {"preload": False, "resultTypes": ["violations"]}
-    found = Axe().run(tab, context, options).response["violations"]
-    serious = (fault for fault in found if fault["impact"] in ("serious", "critical"))
-    return [(fault["id"], fault["nodes"][0]["html"][:200]) for fault in serious]
+    if not tab.evaluate("'axe' in window"):
+        tab.evaluate(Axe().axe_script)
+    return tab.evaluate(SERIOUS)
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -80,6 +106,11 @@ def test_every_page_reads_well(site, tab, name):
         assert tab.evaluate(OUT_OF_REACH) == 0
         if tab.locator(".derive").count():
             assert serious_violations(tab) == []
+
+
+def test_the_accessibility_check_sees_a_fault(tab):
+    tab.goto("data:text/html,<p class=derive ><img><b style='color: snow'>pale</b>")
+    assert {rule for rule, _ in serious_violations(tab)} == {"color-contrast", "image-alt"}
 
 
 def test_search_works_from_a_folder(site, tab):

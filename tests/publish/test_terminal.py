@@ -27,6 +27,7 @@ from derive.publish.writers.text_maths import lines, one_line
         (r"\sqrt{a + b} \sqrt{2}", "√(a + b)√2"),
         (r"\ln \term{a2_1}{a_1} + \ln(a)", "ln a₁ + ln(a)"),
         (r"-y \ln h", "−y ln h"),
+        (r"1 \ln(0.9) + \delta_q g(z)", "1 ln(0.9) + δ_q g(z)"),
         (r"\begin{bmatrix} 1 & -2 \\ 3 & 4 \end{bmatrix}", "[1 −2; 3 4]"),
         (r"\text{a\textasciitilde{}b\textasciicircum{}}", "a~b^"),
     ],

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, reduce
 from xml.etree.ElementTree import Element
 
 from derive.errors import SpecError
@@ -28,6 +28,7 @@ _BEFORE_A_SIGN = _RELATIONS | _OPERATIONS | set("([{,;⋅/")
 _INVISIBLE = dict.fromkeys([*range(0x2061, 0x2065), 0xFE00, 0xFE01]) | {0xA0: " ", 0x22C5: "·"}
 _TALL = {"[": "⎡⎢⎣", "]": "⎤⎥⎦", "(": "⎛⎜⎝", ")": "⎞⎟⎠", "{": "⎧⎨⎩", "}": "⎫⎬⎭", "|": "│││"}
 _ONE_SYMBOL = re.compile(r"[\d.]+|[∂√]?[^\W\d][⁽⁾₍₎⁺⁻₊₋′⁰¹²³⁴-⁹₀-₉ʰ-ˣᴬ-ᶻⁱⁿₐ-ₜⱼ,]*|\([^()]*\)")
+_FUNCTION = re.compile("ln|log|exp|max|min|tanh")
 
 Lines = list[str]
 """A box of text. Boxes that stand side by side are centred on each other."""
@@ -86,7 +87,7 @@ class _Layout:
                 boxes[position] = [f"({text})" if "/" in text or follows_number else text]
         height = max(map(len, boxes), default=1)
         if height == 1:
-            return ["".join(box[0] for box in boxes)]
+            return [reduce(_kept_apart, (box[0] for box in boxes), "")]
         for end in (0, -1):
             if children[end].tag == "mo" and children[end].get("stretchy") != "false":
                 boxes[end] = _stretched(boxes[end][0], height)
@@ -167,6 +168,13 @@ def _spaced(operator: Element, before: Element | None) -> str:
         return " " * (operator.get("lspace", "0") != "0")
     is_wide = operator.get("rspace", "" if symbol in (",", ";", ":", "∑") else "0") != "0"
     return symbol + " " * (is_wide and symbol != "·")
+
+
+def _kept_apart(before: str, after: str) -> str:
+    """Keep a script that could not be raised, or a function's name, from running into a factor."""
+    ends_in_script = re.fullmatch(r"[_^]\w", before[-2:]) and after[:1].isalnum()
+    starts_a_name = _FUNCTION.match(after) and re.match(r"[\w)⁾₎]", before[-1:])
+    return before + " " * bool(ends_in_script or starts_a_name) + after
 
 
 def _is_fraction(element: Element) -> bool:
