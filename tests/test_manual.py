@@ -52,3 +52,10 @@ def test_the_manual_lists_every_command_and_key():
 
     assert [name for name in commands.commands if f"`{name}" not in text("commands.md")] == []
     assert [key for key in SPEC_KEYS if f"`{key}`" not in text("specs.md")] == []
+
+
+def test_the_architecture_page_names_files_that_exist():
+    text = (ROOT / "docs/manual/architecture.md").read_text(encoding="utf-8")
+    paths = re.findall(r"`((?:derive|docs|templates|tests)/[^`]*)`", text)
+    assert paths
+    assert [path for path in paths if not (ROOT / path).exists()] == []
