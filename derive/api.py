@@ -231,10 +231,8 @@ class Backprop(Result):
 
     @property
     def sympy(self) -> list[Eq]:
-        """The formulas for one example: its forward pass, its loss, each δ and each gradient."""
-        from derive.symbolic.equations import gradient_equations
-
-        return gradient_equations(self._request.spec)
+        """One example's forward pass, loss, δs and gradients, after the numbers of the first."""
+        return self._step.equations()
 
     def json(self) -> dict[str, Any]:
         return self._step.json()

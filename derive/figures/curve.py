@@ -3,20 +3,21 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-import numpy as np
-
 from derive.figures.axes import GUIDE, Axes, Span, Tick
 from derive.figures.drawing import Circle, Drawing, Shape, Style, line
 from derive.figures.geometry import fitted, simplified
-from derive.figures.sampling import activated
 from derive.model.network import Layer
 from derive.model.numerals import Numeral, exact
+from derive.proof.forward import as_float
+from derive.proof.real import Real
+from derive.proof.scalar import activated, is_open
 
 _WIDTH, _HEIGHT = 260.0, 110.0
 _CURVE = Style("blue", width=1.6)
 _MARK = Style("paper", "orange", 0.6)
 _LEAST_REACH = {"sigmoid": 6, "softmax": 6, "tanh": 3}
 _MOST_GUIDES = 12
+_STEPS = 64
 
 
 def curve(layer: Layer, titles: tuple[str, str], sums: Sequence[Numeral] = ()) -> Drawing:
@@ -40,13 +41,13 @@ def curve(layer: Layer, titles: tuple[str, str], sums: Sequence[Numeral] = ()) -
 
 
 def _heights(layer: Layer, sums: Sequence[float]) -> list[float]:
-    return list(map(float, activated(layer, np.array([sums, np.zeros(len(sums))]))[0]))
+    return [as_float(activated(layer, [Real.of(Fraction(z)), Real.of(0)])[0]) for z in sums]
 
 
 def _smooth(layer: Layer, plot: Axes) -> Iterator[Shape]:
     """Sample most closely near 0, where the bend is however wide the plot may be."""
     near = min(plot.x.high, 8)
-    sums = sorted({*plot.x, 0, *np.linspace(-near, near, 129).tolist()})
+    sums = sorted({*plot.x, *(near * step / _STEPS for step in range(-_STEPS, _STEPS + 1))})
     points = map(plot.at, sums, _heights(layer, sums))
     yield line(*simplified(list(points), 0.04), style=_CURVE)
 
@@ -62,7 +63,7 @@ def _jump(layer: Layer, plot: Axes) -> Iterator[Shape]:
 
 def _marked(layer: Layer, plot: Axes, sums: Sequence[float]) -> Iterator[Shape]:
     for z, height in zip(sums, _heights(layer, sums), strict=True):
-        if not np.isnan(height):
+        if z or not is_open(layer):
             if len(sums) <= _MOST_GUIDES:
                 yield line(plot.at(z, plot.y.low), plot.at(z, height), style=GUIDE)
             yield Circle(plot.at(z, height), 3, _MARK)

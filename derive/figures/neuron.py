@@ -10,8 +10,9 @@ from derive.figures.labels import words
 from derive.figures.nerve import nerve_cell
 from derive.model.spec import Spec
 from derive.spec import load
+from derive.symbolic.names import scripted
 from derive.symbolic.printer import latex
-from derive.symbolic.symbols import Symbols, scripted
+from derive.symbolic.symbols import Symbols
 
 _BANDS = (
     (-112, -39, "dendrites", "inputs"),

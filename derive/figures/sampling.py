@@ -1,6 +1,6 @@
 """A network on many inputs at once, in floating point: fit for a picture, never for a verdict."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import cast
 
@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from derive.model.activations import ZERO_ONE
 from derive.model.network import Layer, Network
-
-Floats = NDArray[np.float64]
+from derive.proof.curves import CURVES, Floats
 
 NEITHER = -1
 """The class of a point at which a unit lies on its cut, or has no value."""
@@ -19,24 +18,10 @@ _ROUNDING = 1e-14
 """A sum that cancels to this share of its terms, as 0.1 + 0.2 − 0.3 does, is taken for a tie."""
 
 
-def _softmax(sums: Floats) -> Floats:
-    powers = np.exp(sums - sums.max(axis=0))
-    return cast(Floats, powers / powers.sum(axis=0))
-
-
-_SMOOTH: dict[str, Callable[[Floats], Floats]] = {
-    "sigmoid": lambda z: np.exp(-np.logaddexp(0, -z)),
-    "tanh": np.tanh,
-    "relu": lambda z: np.maximum(z, 0),
-    "linear": lambda z: z,
-    "softmax": _softmax,
-}
-
-
-def activated(layer: Layer, sums: Floats) -> Floats:
+def _activated(layer: Layer, sums: Floats) -> Floats:
     """Apply a layer's activation to sums that have a row for each unit."""
     if not layer.activation.jumps:
-        return _SMOOTH[layer.activation.name](sums)
+        return CURVES[layer.activation.name](sums)
     low, high = map(float, layer.activation.ideals or ZERO_ONE)
     at_zero = np.nan if layer.at_zero is None else float(layer.at_zero)
     return np.select([sums < 0, sums > 0, sums == 0], [low, high, at_zero], np.nan)
@@ -73,7 +58,7 @@ def _passed(network: Network, inputs: Floats) -> tuple[Floats, Floats]:
             total, size = weights @ fed + bias, abs(weights) @ abs(fed) + abs(bias)
             sums[unit.number] = np.where(abs(total) < _ROUNDING * size, 0, total)
         rows = [unit.number for unit in layer.units]
-        values[rows] = activated(layer, sums[rows])
+        values[rows] = _activated(layer, sums[rows])
     return sums, values
 
 

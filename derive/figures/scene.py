@@ -13,8 +13,9 @@ from derive.model.network import Layer, Node, Unit, node_id
 from derive.model.numerals import Numeral, given
 from derive.model.spec import Spec
 from derive.symbolic.elision import MOST_UNITS, elided
+from derive.symbolic.names import scripted
 from derive.symbolic.printer import latex
-from derive.symbolic.symbols import Symbols, scripted
+from derive.symbolic.symbols import Symbols
 
 MOST_LAYERS = 12
 MOST_LABELLED = 30

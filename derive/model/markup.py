@@ -12,6 +12,7 @@ _SPELT_OUT = {
     "|": r"\textbar{}",
 }
 _SPECIAL = re.compile(r"[\\~^<>|]|[&%$#_{}] ?|-(?=-)")
+_ARITHMETIC = re.compile(r"[-−./ 0-9]+|.*[+=].*")
 _LETTER_AND_INDEX = re.compile(r"([^\W\d_]+)_?([0-9]*)")
 
 
@@ -48,7 +49,16 @@ def name_latex(name: str) -> str:
         letter = letters if len(letters) == 1 and letters.isascii() else GREEK.get(letters)
         if letter and (index or letters == name):
             return f"{letter}_{{{index}}}" if index else letter
-    return rf"\text{{{escape_latex(name)}}}"
+    return quoted_latex(name) if _ARITHMETIC.fullmatch(name) else _text(name)
+
+
+def quoted_latex(name: str) -> str:
+    """Set a name that would else be misread, as the class `3` would in 3 ≈ 0.92."""
+    return _text(f"‘{name}’")
+
+
+def _text(text: str) -> str:
+    return rf"\text{{{escape_latex(text)}}}"
 
 
 def mark_term(term_id: str, latex: str) -> str:

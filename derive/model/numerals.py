@@ -54,6 +54,15 @@ class Numeral:
         return rf"{self.mantissa} \cdot 10^{{{self.exponent}}}" if self.exponent else self.mantissa
 
     @property
+    def hedged_text(self) -> str:
+        """For a cell, where no sign before it can say that it is rounded."""
+        return "≈ " * (not self.exact) + self.text
+
+    @property
+    def hedged_latex(self) -> str:
+        return r"\approx " * (not self.exact) + self.latex
+
+    @property
     def ascii(self) -> str:
         """As a spec or Python's `Fraction` reads it."""
         if self.denominator:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, cast, get_args
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from derive.errors import SpecError, counted, listed
 from derive.model.network import Unit
@@ -15,10 +15,13 @@ from derive.model.training import Example, Loss
 from derive.proof import losses
 from derive.proof.backward import Backward, back, loss_of
 from derive.proof.forward import as_float, forward
-from derive.proof.products import compact, times
+from derive.proof.products import compact, settled, times
 from derive.proof.real import Real, total
 from derive.proof.rounding import json_number, shown
 from derive.proof.scalar import Pass, activated
+
+if TYPE_CHECKING:
+    import sympy
 
 MOST_PRODUCTS = 1_000_000
 """Weights times examples."""
@@ -33,6 +36,7 @@ class Backprop:
     spec: Spec
     examples: tuple[Backward, ...]
     """Empty where the spec lacks weights or data, so that only symbols can be derived."""
+    _gradients: dict[tuple[int, int], Real] = field(default_factory=dict, compare=False)
 
     @cached_property
     def loss(self) -> Real:
@@ -56,10 +60,16 @@ class Backprop:
         ]
 
     def gradient(self, unit: Unit, column: int) -> Real:
-        terms = self.shares(unit, column)
+        if (edge := (unit.number, column)) not in self._gradients:
+            self._gradients[edge] = self._gradient(unit, column)
+        return self._gradients[edge]
+
+    def _gradient(self, unit: Unit, column: int) -> Real:
+        shares = self.shares(unit, column)
+        summed = settled(total(shares)) if shares[1:] else shares[0]
         if column and (strength := self.spec.training.regularisation):
-            terms.append(self.weight(unit, column) * strength)
-        return total(terms) * Fraction(1, len(self.examples)) if terms[1:] else terms[0]
+            summed += self.weight(unit, column) * strength
+        return summed * Fraction(1, len(shares)) if shares[1:] else summed
 
     def updated(self, unit: Unit, column: int) -> Real:
         training, layer = self.spec.training, self.spec.network.layer_of(unit.number)
@@ -111,12 +121,12 @@ class Backprop:
         return cost * Fraction(1, len(self.examples))
 
     def json(self) -> dict[str, Any]:
+        if not self.examples and self.spec.network.is_numeric:
+            hint = "add it and a `loss`, or leave out `--json` for the derivation in symbols"
+            raise SpecError("this spec has weights, but lacks `data`", self.spec.origin, hint)
         if not self.examples:
-            missing = "`data`" if self.spec.network.is_numeric else "numbers for all its weights"
-            hint = "add them, or leave out `--json` for the derivation in symbols"
-            raise SpecError(
-                f"JSON holds numbers, but this spec lacks {missing}", self.spec.origin, hint
-            )
+            formulas = {str(each.lhs): str(each.rhs) for each in self.equations()}
+            return {"loss": None, "gradients": None, "updated": None, "formulas": formulas}
         is_updated = self.spec.training.learning_rate is not None
         return {
             "loss": json_number(self.loss),
@@ -133,6 +143,11 @@ class Backprop:
         for unit, column in self._weights():
             matrices[unit.depth - 1][unit.index - 1][column] = json_number(entry(unit, column))
         return matrices
+
+    def equations(self) -> list[sympy.Eq]:
+        from derive.symbolic.equations import gradient_equations
+
+        return gradient_equations(self.spec)
 
     def float_loss(self) -> float | None:
         return as_float(self.loss) if self.examples else None

@@ -10,7 +10,7 @@ from derive.model.network import Layer, Network
 from derive.model.training import Loss
 from derive.proof import losses
 from derive.proof.forward import largest
-from derive.proof.products import times
+from derive.proof.products import settled, times
 from derive.proof.real import Real, total
 from derive.proof.scalar import Pass
 
@@ -48,7 +48,7 @@ def back(network: Network, loss: Loss, state: Pass, targets: Mapping[int, Fracti
         for node in (unit.number for unit in layer.units):
             y = targets.get(node)
             own = [] if y is None else losses.derivative(loss, state.values[node], y)
-            pulls[node] = [*own, total(returned.pop(node, []))]
+            pulls[node] = [*own, settled(total(returned.pop(node, [])))]
         deltas |= _deltas(layer, state, pulls)
         for unit in layer.units if layer.depth > 1 else ():
             for source, weight in zip(unit.sources, unit.weights, strict=True):
@@ -58,7 +58,7 @@ def back(network: Network, loss: Loss, state: Pass, targets: Mapping[int, Fracti
 
 def _deltas(layer: Layer, state: Pass, pulls: Mapping[int, Sequence[Real]]) -> dict[int, Real]:
     def pulled(node: int, factor: Real) -> Real:
-        return total(times(pull, factor) for pull in pulls[node])
+        return settled(total(times(pull, factor) for pull in pulls[node]))
 
     values = {unit.number: state.values[unit.number] for unit in layer.units}
     if layer.activation.elementwise:
@@ -66,10 +66,10 @@ def _deltas(layer: Layer, state: Pass, pulls: Mapping[int, Sequence[Real]]) -> d
         return {node: pulled(node, slope(a)) for node, a in values.items()}
     weighted = {node: pulled(node, a) for node, a in values.items()}
     mean = total(weighted.values())
-    deltas = {node: weighted[node] - times(a, mean) for node, a in values.items()}
+    deltas = {node: settled(weighted[node] - times(a, mean)) for node, a in values.items()}
     # Softmax's δs add up to 0. Taking the winner's from the rest makes that exact, and avoids the
     # cancellation in a winner that is all but 1.
     winner, *tied = largest(list(values), state.values)
     if not tied:
-        deltas[winner] = -total(delta for node, delta in deltas.items() if node != winner)
+        deltas[winner] = -settled(total(delta for node, delta in deltas.items() if node != winner))
     return deltas

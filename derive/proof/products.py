@@ -7,12 +7,17 @@ A product is kept as powers of its factors, each scaled to a normal form. So h Â
 import math
 from collections import Counter
 from fractions import Fraction
+from functools import cache, reduce
+from itertools import product, starmap
 
 from flint import arb
 
-from derive.proof.real import Atom, Real
+from derive.proof.real import PRECISIONS, Atom, Real, total
 
 _FEW_TERMS = 4
+_MOST_MULTIPLICATIONS = 5000
+_TALLEST = 40
+"""Products nested deeper are not multiplied out, as that recurses."""
 
 
 class _Powers(Atom):
@@ -61,6 +66,44 @@ def log(u: Real) -> Real:
 def compact(u: Real) -> Real:
     """Wrap a long sum as one term, so that the sums that it enters do not copy it."""
     return Real.of(_Powers.of(u, Real.of(1))) if len(u.terms) > _FEW_TERMS else u
+
+
+def settled(u: Real) -> Real:
+    """Return a sum as it is, or as 0 if multiplying its products out shows that it is."""
+    if len(u.terms) < 2 or not u.ball(PRECISIONS[0]).contains(0):
+        return u
+    return Real.of(0) if _Expansion().of(u).rational == 0 else u
+
+
+class _Expansion:
+    """Multiplies products out, until that gets too costly. What is left stays as it is."""
+
+    def __init__(self) -> None:
+        self._allowance = _MOST_MULTIPLICATIONS
+        self._of_atom = cache(self._multiplied_out)
+
+    def of(self, u: Real) -> Real:
+        terms = (self._of_atom(atom) * factor for atom, factor in u.terms.items())
+        return (total(terms) + u.constant) * Fraction(1, u.denominator)
+
+    def _multiplied_out(self, atom: Atom) -> Real:
+        if not isinstance(atom, _Powers) or atom.height > _TALLEST or self._allowance < 0:
+            return Real.of(atom)
+        powers = atom.powers()
+        divisors = Counter({base: power for base, power in powers.items() if power < 0})
+        factors = (self.of(base) for base, power in powers.items() for _ in range(power))
+        return reduce(self._distributed, factors, _multiplied(divisors))
+
+    def _distributed(self, u: Real, v: Real) -> Real:
+        self._allowance -= len(u.terms) * len(v.terms)
+        if self._allowance < 0:
+            return times(u, v)
+        return total(starmap(times, product(_parts(u), _parts(v))))
+
+
+def _parts(u: Real) -> list[Real]:
+    terms = (Real(0, {atom: factor}, u.denominator) for atom, factor in u.terms.items())
+    return [Real(u.constant, {}, u.denominator), *terms]
 
 
 def _factored(u: Real) -> tuple[Fraction, Counter[Real]]:

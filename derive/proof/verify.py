@@ -151,7 +151,7 @@ class Proof:
         """Give each row's equations with the numbers put in; of many rows, just the telling one."""
         from sympy import Tuple
 
-        from derive.symbolic.substitution import row_equations
+        from derive.symbolic.rows import row_equations
 
         rows = [self.decision.witness.row] if self.decision.witness else []
         if self.claims.row_count <= MOST_ROWS_SHOWN:

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 import sympy
 from sympy.core.expr import AtomicExpr
@@ -54,8 +54,8 @@ class Written(AtomicExpr):
 
     def __new__(
         cls, numeral: Numeral, term_id: str | None = None, value: Fraction | None = None
-    ) -> Written:
-        written: Written = super().__new__(cls)
+    ) -> Self:
+        written: Self = super().__new__(cls)
         written.numeral, written.id, written.value = numeral, term_id, value
         return written
 

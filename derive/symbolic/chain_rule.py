@@ -9,6 +9,7 @@ from derive.symbolic.atoms import Chain, Term, product, replaced, total
 from derive.symbolic.gradients import Gradients
 from derive.symbolic.lines import Statement
 from derive.symbolic.losses import partial
+from derive.symbolic.printer import latex
 from derive.symbolic.selection import Edge
 from derive.symbolic.substitution import elided_terms
 
@@ -36,7 +37,7 @@ class ChainRule:
     def in_symbols(self) -> Chain:
         """Give the rule, each link's formula, and that again with every g′ in terms of a."""
         steps = [self.links, self.formula, replaced(self.formula, self._by_value.get)]
-        return Chain(self.name, *dict.fromkeys(steps))
+        return Chain(self.name, *{latex(step): step for step in steps}.values())
 
     def deltas(self) -> Iterator[Statement]:
         """Give the formulas of the δs that it rests on."""

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 
 import sympy
 
-from derive.errors import SpecError, suggest
 from derive.model.spec import Spec
 from derive.symbolic import forms, general
-from derive.symbolic.atoms import Chain
+from derive.symbolic.atoms import Chain, rational
 from derive.symbolic.elision import MOST_IN_FULL, refuse_too_many
 from derive.symbolic.gradients import Gradients
 from derive.symbolic.lines import Statement
@@ -67,8 +66,6 @@ def equations(spec: Spec, form: str | None = None, *, full: bool = False) -> lis
     They hold no dots. A network too large to print in full gives the equations of the units that
     are printed, each with all its terms, and leaves its matrices as symbols.
     """
-    if form is not None and form not in _FORMS:
-        raise SpecError(f"there is no form `{form}`", hint=suggest(form, _FORMS))
     if full:
         refuse_too_many(spec)
     matrices = Matrices(Symbols(spec), full=spec.network.weight_count <= MOST_IN_FULL)
@@ -76,12 +73,25 @@ def equations(spec: Spec, form: str | None = None, *, full: bool = False) -> lis
     return [equation(each) for build in chosen for each in build(matrices) if each is not None]
 
 
+def _numbers(gradients: Gradients) -> Iterator[Chain]:
+    """State the weights and the first example, if the spec has both."""
+    symbols, network = gradients.symbols, gradients.network
+    if not (network.is_numeric and gradients.selection.full and symbols.spec.training.data):
+        return
+    example = symbols.spec.training.data[0]
+    for unit, column in filter(None, gradients.selection.weights()):
+        yield Chain(symbols.weight(unit, column), symbols.entry(unit, column))
+    yield from (Chain(symbols.value(node), rational(x)) for node, x in enumerate(example.x))
+    for node, y in zip(network.outputs, example.y, strict=True):
+        yield Chain(gradients.loss.target(node), rational(y))
+
+
 def gradient_equations(spec: Spec) -> list[sympy.Eq]:
     """List one example's forward pass, loss, δs and gradients, each after those that it uses."""
     symbols, network = Symbols(spec), spec.network
     selection = Selection(network, full=network.weight_count <= MOST_IN_FULL)
     gradients = Gradients(symbols, selection)
-    statements: list[Statement] = []
+    statements: list[Statement] = [*_numbers(gradients)]
     for layer in network.layers:
         units = list(filter(None, selection.units(layer)))
         statements += (

@@ -19,8 +19,9 @@ from derive.symbolic.atoms import (
 )
 from derive.symbolic.functions import exp, spellings
 from derive.symbolic.matrices import Matrices
+from derive.symbolic.names import scripted
 from derive.symbolic.printer import latex
-from derive.symbolic.symbols import Index, Symbols, scripted, shifted
+from derive.symbolic.symbols import Index, Symbols, shifted
 
 UNIT, SOURCE = Term("i", "i"), Term("k", "k")
 
@@ -37,7 +38,8 @@ class AnyLayer:
 
     def size(self, depth: Index) -> Entry:
         number = self.symbols.layer_number(depth)
-        return Entry(Term("n", scripted(self.notation.size, latex(number))), number)
+        letter = self.symbols.names.spare(self.notation.size, "n", "d")
+        return Entry(Term("n", scripted(letter, latex(number))), number)
 
     def weights(self, depth: Index) -> Array:
         tex = scripted(self.notation.weights, above=self.symbols.weights_mark(depth))
@@ -53,7 +55,8 @@ class AnyLayer:
     def weight(self, column: Index) -> Entry:
         """Name an entry in the row i of this layer's matrix."""
         term = Term("t", self.symbols.weight_latex(self.depth, UNIT, column))
-        return Entry(term, self.number, UNIT, sympy.sympify(column))
+        number = shifted(self.depth, self.notation.first_weights - 1)
+        return Entry(term, number, UNIT, sympy.sympify(column))
 
     def _entry(self, name: str, letter: str, depth: Index, index: Term) -> Entry:
         term = Term(name, scripted(letter, index, self.symbols.layer_mark(depth)))
@@ -67,7 +70,7 @@ class AnyLayer:
             return self.symbols.activation(layers[0]) if layers else None
         z = sympy.Dummy("z")
         unknown = sympy.Lambda(z, sympy.Function(f"g_{self.number}")(z))
-        return named_function(scripted(self.notation.activation, self.number), unknown)
+        return named_function(scripted(self.symbols.activation_letter, self.number), unknown)
 
     def softmax_exceptions(self) -> list[Layer]:
         """List the softmax layers, if others have a g."""

@@ -10,6 +10,7 @@ from derive.symbolic.atoms import Chain, Term, difference, product, total
 from derive.symbolic.functions import SLOPES
 from derive.symbolic.lines import Statement
 from derive.symbolic.losses import Losses, partial
+from derive.symbolic.printer import latex
 from derive.symbolic.selection import Edge, Selection
 from derive.symbolic.substitution import edge, elided_terms
 from derive.symbolic.symbols import Symbols
@@ -89,8 +90,10 @@ class Gradients:
         if self.shortcut(layer.units[0].number) is not None:
             return [u and Chain(self.delta(u.number), self.shortcut(u.number)) for u in units]
         peers = Selection(self.network, full=self.selection.full).units(layer)
-        pulls = [peer and Chain(self.pull(peer.number), self.pulled(peer.number)) for peer in peers]
-        return [*pulls, *(unit and self._softmax(layer, unit) for unit in units)]
+        pulls = [Chain(self.pull(p.number), self.pulled(p.number)) if p else None for p in peers]
+        # With no loss given, an output's ∂loss/∂a would only be said to be itself.
+        telling = [each for each in pulls if each is None or len(set(map(latex, each.args))) > 1]
+        return [*telling, *(unit and self._softmax(layer, unit) for unit in units)]
 
     def _elementwise(self, unit: Unit) -> Chain:
         delta, pulled = self.delta(unit.number), self.pulled(unit.number)

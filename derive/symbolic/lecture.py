@@ -9,7 +9,7 @@ from derive.model.polynomial import Polynomial, Weight
 from derive.model.spec import Spec
 from derive.symbolic import forms
 from derive.symbolic.arrays import Grid
-from derive.symbolic.atoms import Chain, in_order, product, quotient, replaced, total
+from derive.symbolic.atoms import Chain, in_order, product, quotient, rational, replaced, total
 from derive.symbolic.elision import MOST_UNITS, elided
 from derive.symbolic.matrices import Matrices
 from derive.symbolic.substitution import weighted_sum
@@ -62,9 +62,10 @@ def logistic_unit(spec: Spec) -> list[Chain]:
 
 def one_hot(matrices: Matrices) -> list[Grid | None]:
     """Give the wanted output for each class, with None for those that are elided."""
-    outputs = matrices.symbols.network.outputs
+    network = matrices.symbols.network
+    outputs = network.outputs
 
     def wanted(found: int) -> Grid:
-        return matrices.node_grid(outputs, lambda node, _: sympy.KroneckerDelta(node, found))
+        return matrices.node_grid(outputs, lambda n, _: rational(network.ideals(n)[n == found]))
 
     return [None if node is None else wanted(node) for node in elided(outputs, MOST_UNITS)]

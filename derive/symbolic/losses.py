@@ -17,8 +17,10 @@ from derive.symbolic.atoms import (
     total,
 )
 from derive.symbolic.functions import SLOPES
+from derive.symbolic.names import scripted
+from derive.symbolic.printer import latex
 from derive.symbolic.substitution import elided_terms
-from derive.symbolic.symbols import Symbols, scripted
+from derive.symbolic.symbols import Symbols
 
 _H, _Y, _ONE = sympy.Dummy("h"), sympy.Dummy("y"), sympy.S.One
 _SQUARE = sympy.Pow(difference(_H, _Y), 2, evaluate=False)
@@ -65,21 +67,22 @@ class Losses:
         self.symbols, training = symbols, symbols.spec.training
         self.kind = training.loss
         self.is_whole = len(training.data) <= 1 and not training.regularisation
-        self.cost = Term("J", symbols.free(symbols.notation.cost))
-        self.own = self.cost if self.is_whole else Term("loss", r"\ell")
+        notation, names = symbols.notation, symbols.names
+        self.cost = Term(names.unused("J"), names.spare(notation.cost, "C", "E"))
+        self.own = self.cost if self.is_whole else Term(names.unused("loss"), r"\ell")
         self.of_first = Term("loss", r"\ell_{1}")
-        self.examples, self.squares = (Term(name, symbols.free(name)) for name in "mR")
-        self.strength = Term("lambda", symbols.free(r"\lambda"))
-        self.rate = Term("rate", symbols.free(symbols.notation.rate))
+        self.examples = Term("m", names.spare("m", "N", "M"))
+        self.squares = Term("R", names.spare("R", r"\Omega"))
+        self.strength = Term("lambda", names.spare(r"\lambda", r"\mu"))
+        self.rate = Term("rate", names.spare(notation.rate, r"\eta", r"\rho"))
+        self.target_letter = names.spare(notation.target, "t", "d", r"\tau")
         self.targets_add_up = all(sum(example.y) == 1 for example in training.data)
-        taken = {name.partition("_")[0] for name in symbols.taken}
-        letters = (symbols.notation.target, "t", "d", r"\tau")
-        self.target_letter = next((each for each in letters if each not in taken), r"\mathbf{t}")
 
     def target(self, node: int) -> Term:
         outputs = self.symbols.network.outputs
         index = outputs.index(node) + 1 if outputs[1:] else ""
-        return Term(f"target{index}", scripted(self.target_letter, index), role=("target", node))
+        name = self.symbols.names.unused(f"target{index}")
+        return Term(name, scripted(self.target_letter, index), role=("target", node))
 
     def _at(self, node: int, expr: sympy.Expr) -> sympy.Expr:
         return replaced(expr, {_H: self.symbols.value(node), _Y: self.target(node)}.get)
@@ -94,10 +97,13 @@ class Losses:
         return Chain(self.own, summed if factor == 1 else product(factor, summed))
 
     def derivative(self, node: int) -> sympy.Expr:
-        """Give ∂loss/∂h for an output."""
-        if self.kind is None:
-            return partial(self.own, self.symbols.output(node))
-        return self._at(node, _derivative(self.kind))
+        """Give the loss's own ∂loss/∂h for an output, leaving aside any units that it feeds."""
+        if self.kind is not None:
+            return self._at(node, _derivative(self.kind))
+        name = partial(self.own, self.symbols.output(node))
+        if self.symbols.network.nodes[node].depth == len(self.symbols.network.layers):
+            return name
+        return Term(f"{name.name}_direct", rf"\left({name.tex}\right)_{{\text{{direct}}}}")
 
     def shortcut(self, node: int) -> sympy.Expr | None:
         """Give the δ of an output that feeds nothing, if it cancels down to the like of h − y."""
@@ -129,10 +135,10 @@ class Losses:
         penalty = product(quotient(self.strength, self.examples), weight)
         return Chain(partial(self.cost, weight), self.averaged(each, penalty))
 
-    def step(self) -> Chain:
+    def step(self) -> str:
         weight = self._any_weight()
-        new = Term("new", scripted(weight.tex, r"\text{new}"))
-        return Chain(new, difference(weight, product(self.rate, partial(self.cost, weight))))
+        new = difference(weight, product(self.rate, partial(self.cost, weight)))
+        return rf"{weight.tex} \leftarrow {latex(new)}"
 
     def setting(self, name: Term, value: Fraction) -> Chain:
         return Chain(name, self.symbols.written(value))

@@ -7,7 +7,8 @@ import sympy
 
 from derive.model.network import Layer
 from derive.symbolic.arrays import Array, Grid, Mapped
-from derive.symbolic.symbols import Index, Symbols, scripted
+from derive.symbolic.names import scripted
+from derive.symbolic.symbols import Index, Symbols
 
 
 @dataclass(frozen=True)

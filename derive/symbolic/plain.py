@@ -1,7 +1,7 @@
 """Printed equations as ordinary SymPy, which `subs`, `diff` and `lambdify` accept.
 
-Symbols take the names that a spec gives them (`x1`, `a2_1`, `t1_2_0`), g is written out, and
-whatever was elided or rounded is restored.
+Symbols take the names that a spec gives them (`x1`, `a2_1`, `t1_2_0`), g is written out, a
+bias unit is 1, and whatever was elided or rounded is restored.
 """
 
 from itertools import takewhile
@@ -18,12 +18,21 @@ def equation(chain: Chain) -> sympy.Eq:
     left = names[-1] if names else chain.args[0]
     right = plain(chain.args[-1])
     if isinstance(left, Applied):
-        return sympy.Eq(sympy.Function("g")(plain(left.args[0])), right, evaluate=False)
+        return sympy.Eq(
+            sympy.Function(_function_name(left.tex))(plain(left.args[0])), right, evaluate=False
+        )
     return sympy.Eq(plain(left), right.doit() if right.is_Matrix else right, evaluate=False)
+
+
+def _function_name(tex: str) -> str:
+    """Call an activation g, or where layers differ, by its layer's number: g2."""
+    return "g" + "".join(filter(str.isdigit, tex))
 
 
 def plain(expr: sympy.Basic) -> sympy.Basic:
     match expr:
+        case Term(role=("one",)):
+            return sympy.S.One
         case Term():
             return sympy.Symbol(expr.name)
         case Written(value=None):

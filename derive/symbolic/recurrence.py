@@ -10,7 +10,7 @@ from derive.symbolic.atoms import Chain
 from derive.symbolic.gradients import Gradients
 from derive.symbolic.losses import partial
 from derive.symbolic.matrices import Matrices
-from derive.symbolic.symbols import scripted
+from derive.symbolic.names import scripted
 
 
 class Recurrence:

@@ -1,22 +1,16 @@
 """A unit's weighted sum, in symbols or with numbers put in, unevaluated and in order."""
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
-from itertools import islice
 from typing import TypeVar
 
 import sympy
 
 from derive.model.network import Layer, Unit
-from derive.model.numerals import Numeral
-from derive.model.spec import Spec
-from derive.symbolic.atoms import Omitted, Written, product, rational, total
+from derive.symbolic.atoms import Omitted, Written, product, total
 from derive.symbolic.elision import MOST_TERMS, elided
-from derive.symbolic.functions import applied, softmax
-from derive.symbolic.symbols import Symbols, to_sympy
+from derive.symbolic.symbols import Symbols
 
 _T = TypeVar("_T")
-_MOST_PARTS = 1000
 
 
 def elided_terms(
@@ -64,13 +58,13 @@ def edge(symbols: Symbols, unit: Unit, column: int, *, named: bool) -> sympy.Exp
 
 
 def substituted(
-    symbols: Symbols, unit: Unit, value: Callable[[int], Numeral], *, full: bool = False
+    symbols: Symbols, unit: Unit, value: Callable[[int], Written], *, full: bool = False
 ) -> sympy.Expr:
     """Give z with `value(node)` for each source: −30 + 20(0) + 20(1)."""
     layer = symbols.network.layer_of(unit.number)
 
     def term(column: int) -> sympy.Expr:
-        return product(symbols.entry(unit, column), Written(value(layer.columns[column - 1])))
+        return product(symbols.entry(unit, column), value(layer.columns[column - 1]))
 
     terms = elided_terms(columns_of(layer, unit), term, full=full)
     return _with_bias(symbols, unit, symbols.entry(unit, 0), terms)
@@ -83,48 +77,3 @@ def _with_bias(
         return total(terms)
     is_threshold = symbols.network.layer_of(unit.number).typed.bias == "thresholds"
     return total([*terms, bias] if symbols.notation.bias or is_threshold else [bias, *terms])
-
-
-def row_equations(spec: Spec, inputs: Sequence[Fraction]) -> list[sympy.Eq]:
-    """Give each unit's z and activation for these inputs, exactly, in plain SymPy.
-
-    Copied from layer to layer, an irrational sum would grow without bound. So one that has become
-    large goes on by its name, which the equation before defines.
-    """
-    symbols = Symbols(spec)
-    values = [rational(value) for value in inputs]
-    equations = []
-    for layer in spec.network.layers:
-        names = [sympy.Symbol(symbols.sum(unit.number).name) for unit in layer.units]
-        written = [_exact_sum(unit, values) for unit in layer.units]
-        sums = [
-            z if _is_small(z) else name
-            for name, z in zip(names, map(_added_up, written), strict=True)
-        ]
-        for unit, name, working, z in zip(layer.units, names, written, sums, strict=True):
-            is_softmax = not layer.activation.elementwise
-            value = softmax(z, sums) if is_softmax else applied(layer.activation, layer.at_zero, z)
-            values.append(value if value.is_number else sympy.Symbol(unit.name))
-            equations += [
-                sympy.Eq(name, working, evaluate=False),
-                sympy.Eq(sympy.Symbol(unit.name), value, evaluate=False),
-            ]
-    return equations
-
-
-def _is_small(expr: sympy.Expr) -> bool:
-    return next(islice(sympy.preorder_traversal(expr), _MOST_PARTS, None), None) is None
-
-
-def _exact_sum(unit: Unit, values: Sequence[sympy.Expr]) -> sympy.Expr:
-    edges = zip(unit.weights, unit.sources, strict=True)
-    terms = [product(to_sympy(weight), values[source]) for weight, source in edges]
-    return total(terms if unit.bias is None else [to_sympy(unit.bias), *terms])
-
-
-def _added_up(z: sympy.Expr) -> sympy.Expr:
-    """Evaluate a sum of rationals. Any other stays as it is."""
-    terms = [sympy.Mul.make_args(term) for term in sympy.Add.make_args(z)]
-    if all(factor.is_Rational for factors in terms for factor in factors):
-        return sympy.Add(*(sympy.Mul(*factors) for factors in terms))
-    return z

@@ -16,6 +16,7 @@ from derive.model.spec import Spec
 from derive.model.weights import weight_id
 from derive.symbolic.atoms import Applied, Term, Written, named_function, product, rational, total
 from derive.symbolic.functions import formula
+from derive.symbolic.names import Names, scripted
 from derive.symbolic.printer import latex
 
 DIGITS = 6
@@ -25,6 +26,8 @@ Index: TypeAlias = int | sympy.Expr
 """A number, or a letter such as j that stands for any."""
 
 _WEIGHT_ID = re.compile(r"t([1-9][0-9]*)_([1-9][0-9]*)_([0-9]+)")
+_INDEX = re.compile(r"_\{([0-9]+)\}$")
+"""A name's own subscript, which is set level where the name is a subscript itself."""
 
 
 def to_sympy(weight: Weight) -> sympy.Expr:
@@ -52,33 +55,33 @@ def _spelt(index: Index) -> str:
     return str(index) if isinstance(index, int) else latex(index)
 
 
-def scripted(letter: str, below: object = "", above: str = "") -> str:
-    """Attach a subscript and a superscript to a symbol, which may have its own already."""
-    base = f"{{{letter}}}" if "^" in letter or "_" in letter or "'" in letter else letter
-    return base + (f"_{{{below}}}" if below != "" else "") + (f"^{{{above}}}" if above else "")
-
-
 class Symbols:
     """A spec's symbols. Nodes are given by their numbers."""
 
     def __init__(self, spec: Spec) -> None:
         self.spec, self.network, self.notation = spec, spec.network, spec.notation
         self.digits = spec.digits or DIGITS
+        self.names = Names(spec)
 
     def value(self, node: int) -> Term:
         """Name an input, or a unit's activation."""
         at = self.network.nodes[node]
-        tex = name_latex(at.given_name) if at.given_name else self._value(at.depth, at.index)
+        tex = self.names.given[at.given_name] if at.given_name else self._value(at.depth, at.index)
         return Term(at.name, tex, at.id, ("value", node))
 
     def sum(self, node: int) -> Term:
         return self.of_unit("z", self.notation.sum, node)
 
+    @property
+    def any_sum(self) -> Term:
+        """A weighted sum without indices."""
+        return Term("z", self.free(self.notation.sum))
+
     def of_unit(self, name: str, letter: str, node: int) -> Term:
         """Name something that each unit has one of, such as z or δ."""
         at = self.network.nodes[node]
         if at.given_name:
-            tex = scripted(letter, name_latex(at.given_name))
+            tex = scripted(letter, _INDEX.sub(r" \1", self.names.given[at.given_name]))
         else:
             tex = scripted(letter, at.index, self.layer_mark(at.depth))
         return Term(f"{name}{at.depth + 1}_{at.index}", tex, role=(name, node))
@@ -86,7 +89,7 @@ class Symbols:
     def bias_unit(self, depth: int) -> sympy.Expr:
         """Name the constant 1 of a layer. It is just 1 where the spec has a use for its name."""
         tex = self._value(depth, 0)
-        if self.notation.bias or tex in self.taken:
+        if self.notation.bias or tex in self.names.taken:
             return sympy.S.One
         return Term(node_id(depth, 0) if depth else "x0", tex, node_id(depth, 0), ("one",))
 
@@ -154,9 +157,9 @@ class Symbols:
     @cached_property
     def output_latex(self) -> str | None:
         if self.notation.output != HYPOTHESIS:
-            return self.notation.output and self.free(self.notation.output)
+            return None if self.notation.output in self.names.stems else self.notation.output
         weights = self.lone_weights if len(self.network.units) == 1 else self.notation.weights
-        return f"{HYPOTHESIS}_{{{weights}}}({self.free(self.notation.input)})"
+        return f"{HYPOTHESIS}_{{{self.free(weights)}}}({self.free(self.notation.input)})"
 
     @property
     def lone_weights(self) -> str:
@@ -174,8 +177,14 @@ class Symbols:
         if not layer.activation.elementwise:
             return rf"\operatorname{{{layer.activation.name}}}"
         if not self.is_mixed:
-            return self.notation.activation
-        return scripted(self.notation.activation, self.layer_number(layer.depth))
+            return self.activation_letter
+        return scripted(self.activation_letter, self.layer_number(layer.depth))
+
+    @property
+    def activation_letter(self) -> str:
+        letter, names = self.notation.activation, self.names
+        is_taken = letter in (names.stems if self.is_mixed else names.taken)
+        return names.spare("f", r"\phi", r"\psi") if is_taken else letter
 
     @cached_property
     def is_mixed(self) -> bool:
@@ -194,15 +203,8 @@ class Symbols:
         """Give the superscript of the weights into a layer."""
         return _spelt(shifted(depth, self.notation.first_weights - 1)).join(self.notation.brackets)
 
-    @cached_property
-    def taken(self) -> frozenset[str]:
-        """The LaTeX of every name that the spec gives."""
-        names = [node.given_name for node in self.network.nodes if node.given_name]
-        return frozenset(map(name_latex, names))
-
     def free(self, letter: str) -> str:
-        """Set a letter of the notation in bold, if the spec names an input or a unit so."""
-        return rf"\mathbf{{{letter}}}" if letter in self.taken else letter
+        return self.names.free(letter)
 
     def _value(self, depth: int, index: int) -> str:
         if depth == 0:

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -70,3 +72,8 @@ def test_a_diagram_too_large_for_full_does_not_stop_another_section():
     assert "400 units" in texts(diagram_of(request).drawing)
     with pytest.raises(SpecError, match="in full"):
         shown("400-25-10", "diagram", full=True)
+
+
+def test_a_curve_does_not_wait_for_numpy():
+    script = "import sys, derive.publish.sections.figures; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -10,6 +10,9 @@ from support.oracle import mp, number
 import derive
 from derive.errors import SpecError
 from derive.proof.backprop import backprop
+from derive.proof.functions import sigmoid
+from derive.proof.products import settled, times
+from derive.proof.real import Real
 from derive.proof.rounding import shown
 
 
@@ -54,6 +57,30 @@ def test_saturated_units_keep_their_digits(activation, loss, weights, y, power, 
 def test_softmax_returns_exactly_nothing_along_equal_weights():
     layers = [{"weights": [1, 1]}, {"weights": [[0, 2], [1, 2], [3, 2]], "activation": "softmax"}]
     assert worked(layers, [([1], [0, 1, 0])])["gradients"][0] == [["0", "0"]]
+
+
+def test_an_output_that_adds_up_a_softmax_returns_exactly_nothing_through_it():
+    shares = {"weights": [[0, 2], [1, -1], [1, -1]], "activation": "softmax"}
+    layers = [{"weights": [1, 1]}, shares, {"weights": [0, 3, 3, 3]}]
+    assert worked(layers, [([1], [1])])["gradients"][:2] == [[["0", "0"]], [["0", "0"]] * 3]
+
+
+def test_twin_classes_return_exactly_nothing_along_equal_weights():
+    layers = [{"weights": [1, 1]}, {"weights": [[-1, 1], [2, 1], [2, 1]], "activation": "softmax"}]
+    assert worked(layers, [([1], [0, 1, 0])])["gradients"][0] == [["0", "0"]]
+
+
+def test_a_sum_is_zero_only_if_it_multiplies_out_to_zero():
+    a, b = sigmoid(Real.of(1)), sigmoid(Real.of(2))
+    zero = times(a + b, a - b) - times(a, a) + times(b, b)
+    assert (zero.rational, settled(zero).rational) == (None, 0)
+    assert settled(zero + sigmoid(Real.of(-500))).sign() == 1
+
+
+def test_without_weights_json_holds_the_formulas():
+    found = derive.backprop(derive.load("1-1", loss="logistic")).json()
+    assert (found["gradients"], found["formulas"]["dJ_dt1_1_1"]) == (None, "delta2_1*x1")
+    assert found["formulas"]["delta2_1"] == "a2_1 - target"
 
 
 def test_softmax_saturated_beyond_any_precision_still_has_its_gradient():

@@ -17,7 +17,7 @@ from derive.proof.scalar import AT_ZERO, run
 from derive.proof.verify import verify
 from derive.spec import load
 from derive.symbolic.functions import AT_ZERO as OPEN
-from derive.symbolic.substitution import row_equations
+from derive.symbolic.rows import row_equations
 
 SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 

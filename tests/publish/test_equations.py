@@ -3,6 +3,7 @@ import re
 import pytest
 from support.architectures import NOTATIONS
 from support.printing import assert_within_margins, compiled
+from support.sections import text
 
 import derive
 from derive.errors import SpecError
@@ -12,7 +13,6 @@ from derive.publish.blocks import Math
 from derive.publish.compose import compose
 from derive.publish.document import descendants
 from derive.publish.request import Request
-from derive.publish.writers.text import terminal
 
 ODD = {
     "inputs": ["x0", "R&D 50%", "y"],
@@ -31,10 +31,6 @@ def formulas(spec, *show, only=(), full=False, **keys):
     for each in found:
         mathml.tree(each)
     return " ".join(" ".join(strip_terms(each.latex).replace("&=", "=").split()) for each in found)
-
-
-def text(spec, *show, **keys):
-    return " ".join(terminal(compose(Request(derive.load(spec, **keys), show=show))).split())
 
 
 def test_three_three_one_reads_as_in_the_lecture():
@@ -152,3 +148,20 @@ def test_nothing_runs_off_a_page_or_a_slide(run, tmp_path, need, slides, suffix)
     if suffix == ".tex":
         compiled(need, tmp_path / "out.tex")
     assert_within_margins(need, tmp_path / "out.pdf", slides=slides)
+
+
+def test_a_bias_unit_is_said_to_be_1_wherever_it_is_printed():
+    assert "The bias unit x₀ is 1." in text("and", "matrix")
+    layers = [{"weights": {"p": {"x1": 1}}}, {"weights": {"q": {"bias": 1, "x1": 1, "p": 1}}}]
+    assert "The bias unit a₀⁽²⁾ is 1." in text({"layers": layers}, "vector")
+
+
+def test_a_layer_without_biases_is_not_said_to_have_a_bias_unit():
+    found = text("1-1-1-1", "vector", layers=[{}, {"bias": "none"}, {}])
+    assert "Each vector that a matrix with biases multiplies" in found
+
+
+def test_one_hot_vectors_hold_the_values_that_the_outputs_stand_for():
+    assert "1 for the first class and −1 for every other" in text(
+        "2-2", "one_hot", activation="tanh"
+    )

@@ -139,3 +139,8 @@ def test_reading_says_how_each_file_was_read(tmp_path):
     printed = text(tmp_path / "net.yaml", "reading")
     assert "Layer 2 from w.npz (kernel): 3 × 2, a column a unit, biases apart." in printed
     assert printed.endswith("Layer 2 from w.npz (bias): 2.")
+
+
+def test_a_lone_unit_with_three_inputs_is_worked_in_one_table():
+    found = " ".join(terminal(document("majority")).split())
+    assert "0 1 1 −30 + 20(0) + 20(1) + 20(1) = 10 ≈ 0.999955 1 ✓" in found

@@ -1,9 +1,7 @@
 import pytest
+from support.sections import text
 
 import derive
-from derive.publish.compose import compose
-from derive.publish.request import Request
-from derive.publish.writers.text import terminal
 
 SMALL = {
     "layers": [{"weights": [[0, 1, -1], [1, 2, 0]], "activation": "relu"}, {"weights": [1, 3, -2]}],
@@ -12,11 +10,6 @@ SMALL = {
     "learning_rate": 2,
 }
 CLASSES = {"layout": "rows", "layers": [{"units": ["cat", "dog"], "weights": [[0, 1], [0, -1]]}]}
-
-
-def text(spec, item, only=(), **keys):
-    request = Request(derive.load(spec, **keys), show=(item,), only=only)
-    return " ".join(terminal(compose(request)).split())
 
 
 def test_forward_gives_formula_then_numbers_then_result():
@@ -100,3 +93,41 @@ def test_softmax_skip_edges_and_hidden_outputs_are_worked(only, examples):
     data = [{"x": [1, 2], "y": [1, 0]}] * examples
     spec = SMALL | {"layers": layers, "data": data, "outputs": ["p", "r"], "loss": "logistic"}
     assert f"≈ {derive.backprop(spec).loss:.6}" in text(spec, "backprop", only=only)
+
+
+def test_numbers_that_cancel_get_the_digits_that_give_the_result():
+    found = text(SMALL, "backprop", layers=[{"weights": [10, 0, 0]}])
+    assert "≈ 0.9999546021(1 − 0.9999546021) ≈ 4.53958·10⁻⁵" in found
+    layers = [{"weights": [["1000.4", 0], [1000, 0]], "activation": "softmax"}]
+    found = text({"layers": layers}, "forward", input=[1], digits=3)
+    assert "= e^(1000.4)/(e^(1000.4) + e¹⁰⁰⁰) ≈ 0.599" in found
+
+
+def test_a_proof_leaves_out_a_sum_whose_rounded_terms_would_cancel():
+    layers = [{"weights": [[1, 0], ["1.00000000000000000001", 0]]}, {"weights": [0, -1e21, 1e21]}]
+    found = text({"layers": layers, "table": [[0, 1]]}, "proof")
+    assert "h_Θ(x) ≈ g(1.96612) ≈ 0.877194" in found
+
+
+def test_a_step_of_a_rounded_sum_is_exact():
+    layers = [{"weights": [1, 1]}, {"weights": [0, 1], "activation": "step"}]
+    assert "a₁⁽³⁾ = g₃(z₁⁽³⁾) = 1 " in text({"layers": layers}, "forward", input=[1])
+
+
+def test_the_slope_of_a_relu_is_stated():
+    assert "g₂′(z₁⁽²⁾) = 0 g₂′(z₂⁽²⁾) = 1" in text(SMALL, "backprop")
+
+
+def test_an_output_that_feeds_on_tells_its_direct_derivative_from_its_whole_one():
+    hidden = {"weights": {"p": {"x1": 1}, "q": {"bias": 1}}, "activation": "softmax"}
+    spec = {"layers": [hidden, {"weights": {"r": {"p": 2}}}], "outputs": ["p", "r"]}
+    assert "∂J/∂p = (∂J/∂p)_(direct) + Θ₁₁⁽²⁾δᵣ" in text(spec, "backprop")
+    assert "∂J/∂p = ∂J/∂p" not in text({"layers": [hidden]}, "backprop")
+
+
+def test_what_the_formulas_take_for_granted_is_said():
+    found = text("2-2", "backprop", activation="softmax", loss="cross_entropy")
+    assert "only if an example's targets add up to 1" in found
+    found = text(SMALL, "backprop", layers=[{"weights": [1, 1], "thresholds": [3]}])
+    assert "A threshold enters as a bias of the opposite sign." in found
+    assert "Θ₁₀⁽¹⁾ −3 " in found

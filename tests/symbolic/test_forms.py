@@ -48,10 +48,10 @@ def test_scalar_equations_compute_the_forward_pass(notation, seed):
 @pytest.mark.parametrize("notation", NOTATIONS)
 def test_matrix_equations_compute_the_forward_pass(notation, form, seed):
     spec, _, values = example(seed, notation, sparse=seed % 2)
-    network, ones = spec.network, {"x0": 1, "a2_0": 1, "a3_0": 1}
+    network = spec.network
     has_one = network.layers[0].has_bias and notation in ("ng", "bishop")
     x = vector(spec, [1] * has_one + [values[node.name] for node in network.inputs])
-    found = solved(equations(spec, form), values | ones | {"x": x})
+    found = solved(equations(spec, form), values | {"x": x})
     for layer in network.layers:
         wanted = [values[unit.name] for unit in layer.units]
         assert_close(list(found[f"a{layer.depth + 1}"])[-len(wanted) :], wanted)
@@ -67,7 +67,7 @@ def test_weights_in_symbols_stand_where_their_names_say(notation):
         {"architecture": sizes, "layers": [{"activation": "tanh"}, {}], "notation": notation}
     )
     wanted = evaluated([network.values[name] for name in network.outputs], known)
-    found = solved(equations(spec, "scalar"), known | {"x0": 1, "a2_0": 1})
+    found = solved(equations(spec, "scalar"), known)
     assert_close([found[unit.name] for unit in spec.network.layers[-1].units], wanted)
     assert_close(solved(equations(spec, "matrix"), found)["a3"], wanted)
 
@@ -80,7 +80,11 @@ def test_the_general_step_is_the_same_by_entries_and_by_vectors(notation):
     t, a, n = (sympy.IndexedBase(name) for name in "tan")
     weights = sympy.Matrix([[2, 3, 5], [7, 11, 13], [17, 19, 23]])
     before = [1, 10, 100]
-    numbers = {t[number, i + 1, k]: weights[i, k] for i in range(3) for k in range(3)}
+    numbers = {
+        t[number - int(notation == "ng"), i + 1, k]: weights[i, k]
+        for i in range(3)
+        for k in range(3)
+    }
     numbers |= {a[number - 1, k]: before[k] for k in range(3)}
     sized = by_entries.subs(n[number - 1], 2).doit()
     assert [sized.subs("i", i).subs(numbers) for i in (1, 2, 3)] == [532, 1417, 2507]
@@ -117,8 +121,16 @@ def test_a_gate_can_be_differentiated_and_run():
 
 def test_elided_equations_keep_all_their_terms():
     hidden, *_, output = equations(derive.load("300-200-1"), "scalar")
-    assert (len(hidden.rhs.free_symbols), len(output.rhs.free_symbols)) == (2 * 301, 2 * 201)
+    assert (len(hidden.rhs.free_symbols), len(output.rhs.free_symbols)) == (
+        2 * 300 + 1,
+        2 * 200 + 1,
+    )
     assert str(equations(derive.load("300-200-1"), "matrix")[0]) == "Eq(z2, t1*x)"
+
+
+def test_activations_that_differ_are_different_functions():
+    spec = derive.load("1-1-1", layers=[{"activation": "linear"}, {"activation": "relu"}])
+    assert list(map(str, equations(spec, "activation"))) == ["Eq(g2(z), z)", "Eq(g3(z), Max(0, z))"]
 
 
 def test_rounded_weights_are_exact_again():

@@ -76,8 +76,8 @@ def test_formulas_and_chain_rules_agree_with_diff_of_the_whole_loss(last, loss):
     number = PAIRS.index((last, loss))
     activations = [SMOOTH[number % len(SMOOTH)], "sigmoid", last][number % 3 == 0 :]
     spec, weights, whole, (row,) = lesson(number, activations, loss, sparse=number % 3 > 0)
-    known = weights | row | {"x0": 1, "a2_0": 1, "a3_0": 1}
-    found = solved(derive.backprop(spec).sympy, known)
+    known = weights | row
+    found = solved(derive.backprop(spec).sympy, {})
     gradients = Gradients(Symbols(spec), Selection(spec.network))
     assert float(found["J"]) == close(evaluated(whole, known))
     for edge in gradients.selection.weights()[::2]:
@@ -123,7 +123,7 @@ def arrays(spec, recurrence, row):
         column = sympy.ImmutableMatrix(entries)
         return column.T if spec.notation.name == "row" else column
 
-    scalars = {"x0": 1, "a2_0": 1, "a3_0": 1} | {str(name): value for name, value in row.items()}
+    scalars = {str(name): value for name, value in row.items()}
     scalars = solved(derive.equations(spec, "scalar").sympy, scalars)
     x = [1] * matrices.has_bias_unit(0) + [scalars[node.name] for node in network.inputs]
     known = solved(derive.equations(spec, "vector").sympy, scalars | {"x": vector(x)})

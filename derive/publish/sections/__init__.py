@@ -5,6 +5,9 @@ from importlib import import_module
 
 from derive.publish.request import Request
 
+Facts = Mapping[str, object]
+"""What a template prints, by name."""
+
 SECTIONS = {
     "reading": "reading:reading",
     "diagram": "figures:diagram",
@@ -32,9 +35,9 @@ SECTIONS = {
 """Each item's "module:function". Its template is sections/ITEM.md.jinja."""
 
 
-def facts(item: str, request: Request) -> Mapping[str, object]:
+def facts(item: str, request: Request) -> Facts:
     """Gather what an item's template prints. Only now is its module loaded."""
     module, function = SECTIONS[item].split(":")
     gather = getattr(import_module(f"{__name__}.{module}"), function)
-    gathered: Mapping[str, object] = gather(request)
+    gathered: Facts = gather(request)
     return gathered

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from derive.model.network import Layer
 from derive.proof.backprop import backprop as worked_out
 from derive.publish.request import Request
+from derive.publish.sections import Facts
 from derive.publish.sections.descent import Descent
-from derive.publish.sections.equations import Facts, prepared
+from derive.publish.sections.equations import has_gaps, prepared
 from derive.symbolic.chain_rule import chain_rules
 from derive.symbolic.gradients import Gradients
 from derive.symbolic.lines import Statement, displays, listed
@@ -35,12 +36,12 @@ def _setting(gradients: Gradients) -> Facts:
         "own": loss.own.tex,
         "cost": loss.cost.tex,
         "target": loss.target_letter,
-        "sum": symbols.notation.sum,
+        "sum": symbols.any_sum.tex,
         "is_whole": loss.is_whole,
         "of_example": displays([of_example]) if of_example is not None else [],
         "of_all": displays([loss.of_all()]),
         "gradient_of_all": displays([loss.gradient_of_all()]),
-        "step": displays([loss.step()]),
+        "step": loss.step(),
         "names": {
             "examples": loss.examples.tex,
             "squares": loss.squares.tex,
@@ -55,6 +56,7 @@ def _setting(gradients: Gradients) -> Facts:
         "has_relu": any(layer.activation.name == "relu" for layer in network.layers),
         "targets_add_up": not first.activation.elementwise
         and gradients.shortcut(network.outputs[0]) is not None,
+        "has_thresholds": any(layer.typed.bias == "thresholds" for layer in network.layers),
         "is_part": bool(gradients.selection.only),
     }
 
@@ -67,6 +69,7 @@ def _in_symbols(gradients: Gradients) -> Facts:
     rows = [row for layer in layers for row in by_units.selection.rows(layer)]
     return {
         "lacks_data": network.is_numeric,
+        "rests_on_deltas": any(rule.rests_on for rule in rules),
         "rules": [displays([rule.in_symbols(), *rule.deltas()]) for rule in rules],
         "deltas": displays(each for layer in reversed(layers) for each in by_units.deltas(layer)),
         "gradients": listed(
@@ -100,6 +103,7 @@ def _by_matrices(recurrence: Recurrence) -> Facts:
         "trimmed": [b for b in blocks if b["name"] != b["whole"] and not b["skips"]],
         "skipping": [each for each in blocks if each["skips"]],
         "directs": [latex(each) for each in directs if each is not None],
+        "has_gaps": any(map(has_gaps, layers)),
         "has_other_units": len(recurrence.network.outputs)
         < sum(len(layer.units) for layer in layers if recurrence.has_outputs(layer)),
     }

@@ -17,8 +17,9 @@ from derive.publish.sections.conditions_maths import Facts, Setter, displayed, i
 from derive.symbolic.atoms import Chain, Term, Written, product, total
 from derive.symbolic.lines import WIDTH, fits
 from derive.symbolic.measure import width
+from derive.symbolic.names import scripted
 from derive.symbolic.printer import latex
-from derive.symbolic.symbols import scripted, to_sympy
+from derive.symbolic.symbols import to_sympy
 
 _MOST_GROUPS = 8
 _WIDEST_END = WIDTH / 3

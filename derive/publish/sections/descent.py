@@ -7,9 +7,9 @@ import sympy
 
 from derive.model.network import Layer, Unit
 from derive.proof.backprop import Backprop
-from derive.publish.sections.equations import Facts
+from derive.publish.sections import Facts
 from derive.publish.sections.forward import layer_grid, working
-from derive.publish.sections.substituted import Substitution, concluded, result, valued
+from derive.publish.sections.substituted import Substitution, concluded, numeral, result
 from derive.symbolic.atoms import Chain, Written, product, total
 from derive.symbolic.chain_rule import ChainRule, chain_rules
 from derive.symbolic.gradients import Gradients
@@ -44,6 +44,7 @@ class Descent:
             "deltas": displays(each for layer in layers[::-1] for each in self._deltas(layer)),
             "all_deltas": displays(self._all_deltas(layers[::-1]) if self.examples[1:] else []),
             "rules": [displays(self._rule(rule)) for rule in rules],
+            "rests_on_deltas": any(rule.rests_on for rule in rules),
             "gradients": displays(self._gradients()),
             "at_kink": self._at_kink(),
             "updates": is_updated
@@ -79,7 +80,7 @@ class Descent:
                 lambda e: result(self.symbols, self.done.examples[e].loss),
                 *self._penalty(squares, 2),
             )
-            yield Chain(self.loss.cost, mean, result(self.symbols, self.done.loss))
+            yield concluded(self.symbols, [self.loss.cost], mean, self.done.loss)
 
     def _deltas(self, layer: Layer) -> Iterator[Statement]:
         units = self.selection.without_weights().units(layer)
@@ -91,9 +92,11 @@ class Descent:
 
     def _slopes(self, units: Iterable[Unit]) -> Iterator[Statement]:
         for unit in units:
-            if (by_value := self.gradients.slope_by_value(unit)) is not None:
-                slope = self.first.slope(unit.number)
-                yield self.first.worked(self.gradients.slope(unit), by_value, value=slope)
+            layer = self.symbols.network.layer_of(unit.number)
+            if layer.activation.elementwise and (name := self.gradients.slope(unit)) != 1:
+                by_value = self.gradients.slope_by_value(unit)
+                sides = [name] if by_value is None else [name, by_value]
+                yield self.first.worked(*sides, value=self.first.slope(unit.number))
 
     def _worked(self, statements: Iterable[Statement]) -> Iterator[Statement]:
         for each in statements:
@@ -146,25 +149,18 @@ class Descent:
         ]
 
     def _update(self, unit: Unit, column: int) -> Facts:
-        weight = self.symbols.weight(unit, column)
-
-        def cell(number: Written) -> str:
-            return r"\approx " * (not number.numeral.exact) + latex(number)
-
+        symbols, weight = self.symbols, self.symbols.weight(unit, column)
         return {
             "name": latex(weight, terms=True),
-            "old": cell(self.symbols.entry(unit, column)),
-            "gradient": cell(result(self.symbols, self.done.gradient(unit, column))),
-            "new": cell(result(self.symbols, self.done.updated(unit, column))),
+            "old": symbols.entry(unit, column).numeral.hedged_latex,
+            "gradient": numeral(symbols, self.done.gradient(unit, column)).hedged_latex,
+            "new": numeral(symbols, self.done.updated(unit, column)).hedged_latex,
             "is_frozen": self.symbols.spec.training.is_frozen(weight.name),
         }
 
     def _new_loss(self) -> Facts | None:
-        new = self.done.new_loss
-        if new is None:
+        if self.done.new_loss is None:
             return None
-        old, cost = self.done.loss, self.loss.cost
-        return {
-            "old": latex(valued(cost, self.symbols, old)),
-            "new": latex(valued(cost, self.symbols, new)),
-        }
+        costs = self.done.loss, self.done.new_loss
+        old, new = (latex(Chain(self.loss.cost, result(self.symbols, each))) for each in costs)
+        return {"old": old, "new": new}

@@ -1,10 +1,12 @@
 """A network's equations, in each of their forms. `equations` is all of them together."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from derive.model.network import Layer
 from derive.model.notation import HYPOTHESIS
+from derive.proof.scalar import is_open
 from derive.publish.request import Request
+from derive.publish.sections import Facts
 from derive.symbolic import forms
 from derive.symbolic import general as any_layer
 from derive.symbolic.atoms import Chain
@@ -15,17 +17,14 @@ from derive.symbolic.printer import latex
 from derive.symbolic.selection import Selection
 from derive.symbolic.symbols import Symbols
 
-Facts = Mapping[str, object]
-
 
 def prepared(request: Request, examples: int = 1) -> tuple[Matrices, Selection]:
     """Choose what to print, unless in full it would be too much."""
     spec = request.spec
     if request.full:
         refuse_too_many(spec, examples)
-    return Matrices(Symbols(spec), request.full), Selection(
-        spec.network, request.only, request.full
-    )
+    selection = Selection(spec.network, request.only, request.full)
+    return Matrices(Symbols(spec), request.full), selection
 
 
 def numbers(symbols: Symbols, layers: Iterable[Layer]) -> list[int]:
@@ -41,9 +40,8 @@ def bias_units(symbols: Symbols, layers: Iterable[Layer]) -> list[str]:
 
 def equations(request: Request) -> Facts:
     """Gather every form, but the general one only where there are layers to generalise over."""
-    parts = [scalar, matrix, activation, shapes] + [general] * (
-        len(request.spec.network.layers) > 1
-    )
+    is_deep = len(request.spec.network.layers) > 1
+    parts = [scalar, matrix, activation, shapes, *[general] * is_deep]
     facts = {name: fact for part in parts for name, fact in part(request).items()}
     return {"general": None} | facts | {"vector": _by_vectors(request, with_weights=False)}
 
@@ -73,6 +71,8 @@ def _by_vectors(request: Request, *, with_weights: bool) -> Facts:
             for depth in (layer.depth - 1 for layer in layers)
             if matrices.has_bias_unit(depth)
         ],
+        "is_each_extended": all(matrices.has_bias_unit(layer.depth - 1) for layer in layers),
+        "ones": bias_units(symbols, filter(matrices.is_stacked, layers)),
         "lone": displays(forms.lone_unit(matrices) if has_theta else []),
     }
 
@@ -81,10 +81,16 @@ def matrix(request: Request) -> Facts:
     matrices, selection = prepared(request)
     layers = selection.layers()
     statements = [each for layer in layers for each in forms.matrix(matrices, layer)]
-    return {"matrix": {"formulas": displays(statements), "has_gaps": any(map(_has_gaps, layers))}}
+    return {
+        "matrix": {
+            "formulas": displays(statements),
+            "has_gaps": any(map(has_gaps, layers)),
+            "ones": bias_units(matrices.symbols, layers),
+        }
+    }
 
 
-def _has_gaps(layer: Layer) -> bool:
+def has_gaps(layer: Layer) -> bool:
     """Whether its matrix, or its vector of biases, has an entry for which there is no edge."""
     entries = len(layer.units) * (len(layer.columns) + layer.has_bias)
     return sum(any_layer.parameter_count(layer)) < entries
@@ -120,7 +126,7 @@ def activation(request: Request) -> Facts:
                 "kind": layers[0].activation,
                 "layers": numbers(symbols, layers) if groups[1:] else [],
                 "formulas": displays([any_layer.activation(symbols, layers)]),
-                "is_open": layers[0].activation.jumps and layers[0].at_zero is None,
+                "is_open": is_open(layers[0]),
             }
             for layers in groups
         ]
@@ -128,11 +134,8 @@ def activation(request: Request) -> Facts:
 
 
 def shapes(request: Request) -> Facts:
-    matrices, selection = (
-        Matrices(Symbols(request.spec)),
-        Selection(request.spec.network, request.only),
-    )
-    symbols, network = matrices.symbols, request.spec.network
+    symbols, network = Symbols(request.spec), request.spec.network
+    matrices, selection = Matrices(symbols), Selection(network, request.only)
     layer = any_layer.AnyLayer(symbols)
     rule = layer.own_weights()
     counts = [any_layer.parameter_count(each) for each in network.layers]
@@ -147,7 +150,7 @@ def shapes(request: Request) -> Facts:
                 for each in selection.layers()
                 for array, count in any_layer.arrays(matrices, each)
             ],
-            "has_gaps": any(map(_has_gaps, network.layers)),
+            "has_gaps": any(map(has_gaps, network.layers)),
             "weights": sum(weights for weights, _ in counts),
             "biases": sum(biases for _, biases in counts),
         }

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from types import MappingProxyType
 
+from derive.figures import curve as curves
 from derive.figures import diagram as diagrams
 from derive.figures import neuron as neurons
 from derive.figures import plane
@@ -15,10 +16,9 @@ from derive.proof.rounding import shown
 from derive.proof.scalar import UnknownAtZeroError, run
 from derive.publish.blocks import Figure
 from derive.publish.request import Request
+from derive.publish.sections import Facts
 from derive.symbolic.general import alike
 from derive.symbolic.symbols import Symbols
-
-Facts = Mapping[str, object]
 
 _MOST_MARKS = 256
 _LARGEST_MARK_EXPONENT = 12
@@ -58,18 +58,16 @@ def regions(request: Request) -> Facts:
 
 def curve(request: Request) -> Facts:
     """Plot each activation that the network uses. In a question, the sums are the student's job."""
-    from derive.figures.curve import curve  # NumPy is slow to load
-
     spec, symbols = request.spec, Symbols(request.spec)
-    curves = []
+    plots = []
     for layers in alike(spec.network):
         first, z = layers[0], spec.notation.sum
         name, is_softmax = symbols.activation_latex(first), not first.activation.elementwise
         titles = (f"{{{z}}}_1 - {{{z}}}_2", f"{name}({z})_1") if is_softmax else (z, f"{name}({z})")
         sums = [] if request.ask or is_softmax else list(dict.fromkeys(_sums(spec, layers)))
-        drawing = curve(first, titles, sums)
-        curves.append({"drawing": drawing, "activation": first.activation, "is_marked": bool(sums)})
-    return {"figure": Figure, "curves": curves}
+        drawing = curves.curve(first, titles, sums)
+        plots.append({"drawing": drawing, "activation": first.activation, "is_marked": bool(sums)})
+    return {"figure": Figure, "curves": plots}
 
 
 def _may_show_claim(request: Request) -> bool:

@@ -10,7 +10,8 @@ from derive.proof.forward import forward as passed
 from derive.proof.forward import largest
 from derive.proof.scalar import Pass
 from derive.publish.request import Request
-from derive.publish.sections.equations import Facts, activation, prepared
+from derive.publish.sections import Facts
+from derive.publish.sections.equations import activation, prepared
 from derive.publish.sections.figures import diagram_of
 from derive.publish.sections.substituted import Substitution, result
 from derive.symbolic import forms
@@ -62,6 +63,7 @@ def working(symbols: Symbols, selection: Selection, states: Sequence[Pass]) -> F
         "examples": len(each),
         "in_rows": matrices.in_rows,
         "inputs": listed(_stated(each[0], node) for node in inputs),
+        "is_stacked": any(map(matrices.is_stacked, symbols.network.layers)),
         "is_padded": any(map(matrices.carries_bias, symbols.network.layers)),
         "is_spread": any(matrices.biases(layer) is not None for layer in symbols.network.layers),
         "layers": [

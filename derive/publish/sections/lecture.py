@@ -1,8 +1,10 @@
 """The lecture's own items: quadratic terms, one unit, forward propagation, one-hot vectors."""
 
 from derive.errors import SpecError
+from derive.model.numerals import exact
 from derive.publish.request import Request
-from derive.publish.sections.equations import Facts, bias_units, general, prepared
+from derive.publish.sections import Facts
+from derive.publish.sections.equations import bias_units, general, prepared
 from derive.symbolic import forms, lecture
 from derive.symbolic.atoms import Chain
 from derive.symbolic.general import AnyLayer
@@ -86,5 +88,6 @@ def one_hot(request: Request) -> Facts:
     return {
         "classes": len(spec.network.outputs),
         "first": latex(symbols.output(spec.network.outputs[0])),
+        "ideals": list(map(exact, spec.network.ideals(spec.network.outputs[0]))),
         "vectors": listed(lecture.one_hot(Matrices(symbols))),
     }

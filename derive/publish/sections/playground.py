@@ -1,6 +1,5 @@
 """What templates/assets/playground.js needs: the network in floating point, and its pictures."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -23,6 +22,7 @@ from derive.model.polynomial import Polynomial
 from derive.model.spec import Spec
 from derive.publish.blocks import Math, Playground
 from derive.publish.request import Request
+from derive.publish.sections import Facts
 from derive.publish.writers import html
 from derive.spec.dump import as_yaml
 from derive.symbolic.elision import MOST_UNITS
@@ -38,7 +38,7 @@ _GAP = "\0"
 """Stands on each side of a weight's id in the spec's text, where the script fills the weight in."""
 
 
-def playground(request: Request) -> Mapping[str, object]:
+def playground(request: Request) -> Facts:
     spec = _starting_point(request)
     network, claims, symbols = spec.network, spec.claims, Symbols(spec)
     blanks = network.reweighted(lambda name, _: Polynomial.symbol(f"{_GAP}{name}{_GAP}"))
@@ -90,18 +90,17 @@ def _maths(latex: str) -> str:
     return html.fragment(Math(latex))
 
 
-def _node(node: Node, symbols: Symbols) -> Mapping[str, object]:
+def _node(node: Node, symbols: Symbols) -> Facts:
     latex = symbols.output(node.number).tex
     return {"id": node.id, "name": spoken(latex), "symbol": _maths(latex)}
 
 
-def _row(row: Row, spec: Spec) -> Mapping[str, object]:
-    numerals = (given(value, spec.digits or 3) for value in row.inputs)
-    texts = [numeral.text if numeral.exact else f"≈ {numeral.text}" for numeral in numerals]
+def _row(row: Row, spec: Spec) -> Facts:
+    texts = [given(value, spec.digits or 3).hedged_text for value in row.inputs]
     return {"inputs": list(map(float, row.inputs)), "texts": texts, "wanted": row.wanted}
 
 
-def _layer(layer: Layer, symbols: Symbols) -> Mapping[str, object]:
+def _layer(layer: Layer, symbols: Symbols) -> Facts:
     return {
         "number": symbols.layer_number(layer.depth),
         "activation": layer.activation.name,
@@ -112,10 +111,10 @@ def _layer(layer: Layer, symbols: Symbols) -> Mapping[str, object]:
     }
 
 
-def _unit(layer: Layer, unit: Unit) -> Mapping[str, object]:
+def _unit(layer: Layer, unit: Unit) -> Facts:
     """Give a unit's row of the matrix, bias first, with None where there is no edge."""
 
-    def entry(column: int) -> Mapping[str, object] | None:
+    def entry(column: int) -> Facts | None:
         weight = cast("Fraction | None", layer.entry(unit, column))
         if weight is None:
             return None
@@ -125,7 +124,7 @@ def _unit(layer: Layer, unit: Unit) -> Mapping[str, object]:
     return {"node": unit.number, "weights": list(map(entry, range(len(layer.columns) + 1)))}
 
 
-def _goal(symbols: Symbols) -> Mapping[str, object]:
+def _goal(symbols: Symbols) -> Facts:
     spec, claims = symbols.spec, symbols.spec.claims
     assert claims
 
@@ -157,7 +156,7 @@ def _diagram(spec: Spec, *, bias_units: bool) -> str:
     return svg(replace(drawing, alt="The network, with the weights as they are set."), inline=True)
 
 
-def _plane(spec: Spec) -> Mapping[str, object]:
+def _plane(spec: Spec) -> Facts:
     plane = Plane(spec)
     ranks = plane.ranks(1 << bit for bit in range(len(plane.units)))
     drawing = fitted(plane.plotted(ranks, show_claim=True), plane.described(show_claim=True))

@@ -1,6 +1,6 @@
 """The proof: a truth table, each row's working, the verdict, and the worst row."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from derive.model.formula import Defined
@@ -23,6 +23,7 @@ from derive.proof.wording import states_formulas
 from derive.publish.blocks import Math, Working
 from derive.publish.document import Content
 from derive.publish.request import Request
+from derive.publish.sections import Facts
 from derive.publish.sections.truth_table import TruthTable
 from derive.publish.sections.typesetting import sentence
 from derive.publish.sections.workings import chosen_units, worked_units, working
@@ -37,7 +38,7 @@ _MOST_FORMULAS = 8
 _LONGEST_LISTING = 500
 
 
-def proof(request: Request) -> Mapping[str, object]:
+def proof(request: Request) -> Facts:
     result, symbols = request.proof, Symbols(request.spec)
     rows = _table_rows(request, result)
     every_row = result.decision.judgements or rows
@@ -102,7 +103,7 @@ def _workings(
     return [working(symbols, row, units, full=request.full) for row in rows]
 
 
-def _described(result: Proof, symbols: Symbols, worst: Distance) -> Mapping[str, object]:
+def _described(result: Proof, symbols: Symbols, worst: Distance) -> Facts:
     spec, state, digits = result.spec, worst.outcome.state, digits_of(result.spec)
     value = value_of(spec, worst.unit, state.values[worst.unit])
     found = sentence(equals(spec.network.nodes[worst.unit], value), symbols)

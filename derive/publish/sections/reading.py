@@ -1,18 +1,19 @@
 """How a spec was read, so that a bias in the wrong place shows before anything rests on it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import TypeVar
 
 from derive.model.activations import ZERO_ONE
 from derive.model.network import Layer
 from derive.model.numerals import exact
 from derive.publish.request import Request
+from derive.publish.sections import Facts
 
 _T = TypeVar("_T")
 _MOST_LISTED = 8
 
 
-def reading(request: Request) -> Mapping[str, object]:
+def reading(request: Request) -> Facts:
     network, first = request.spec.network, request.spec.notation.input_layer
 
     def grouped(features: Iterable[_T]) -> list[tuple[_T, list[int | str]]]:

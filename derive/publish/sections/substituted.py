@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 
 import sympy
 
@@ -11,12 +10,11 @@ from derive.proof.backward import SLOPES, Backward
 from derive.proof.real import Real, total
 from derive.proof.rounding import shown
 from derive.proof.scalar import Pass
-from derive.symbolic.atoms import Applied, Chain, Omitted, Term, Written, replaced
-from derive.symbolic.plain import plain
+from derive.publish.sections.reckoning import Rounded, leading_to
+from derive.symbolic.atoms import Applied, Chain, Term, Written, replaced
+from derive.symbolic.lines import fits
 from derive.symbolic.printer import is_exact
 from derive.symbolic.symbols import Symbols
-
-_LARGEST_EXPONENT = 4000
 
 
 def numeral(symbols: Symbols, value: Real) -> Numeral:
@@ -28,11 +26,7 @@ def numeral(symbols: Symbols, value: Real) -> Numeral:
 
 
 def result(symbols: Symbols, value: Real) -> Written:
-    return Written(numeral(symbols, value))
-
-
-def valued(name: sympy.Expr, symbols: Symbols, value: Real) -> Chain:
-    return Chain(name, result(symbols, value))
+    return Rounded(value, numeral(symbols, value))
 
 
 def concluded(
@@ -40,10 +34,12 @@ def concluded(
 ) -> Chain:
     """End a chain in a value, by way of the numbers that it comes from where those help."""
     end = result(symbols, value)
-    # After rounded numbers, an exact 0 would have to follow ≈.
-    hides_zero = value.rational == 0 and not is_exact(numbers)
-    helps = numbers.args and not hides_zero and _leads_to(numbers, end)
-    return Chain(*sides, *([numbers] if helps else []), end)
+    # After rounded numbers, an exact result would have to follow ≈.
+    helps = numbers.args and (is_exact(numbers) or not end.numeral.exact)
+    steps = leading_to(numbers, end, symbols.digits) if helps else []
+    # A fraction cannot be broken across lines.
+    is_too_wide = numbers.has(sympy.exp) and not fits(Chain(sides[0], *steps, end))
+    return Chain(*sides, *([] if is_too_wide else steps), end)
 
 
 @dataclass(frozen=True)
@@ -76,7 +72,7 @@ class Substitution:
             case ("weight", node, column):
                 return symbols.entry(symbols.network.unit(node), column)
             case ("value", node):
-                return Written(self.numeral(node), part.id)
+                return Rounded(self.state.values[node], self.numeral(node), part.id)
             case ("target", node) if self.backward:
                 return symbols.written(self.backward.targets[node])
             case (kind, node):
@@ -91,20 +87,3 @@ class Substitution:
 
     def slope(self, node: int) -> Real:
         return SLOPES[self.symbols.network.layer_of(node).activation.name](self.state.values[node])
-
-
-def _leads_to(numbers: sympy.Expr, end: Written) -> bool:
-    """Whether the printed numbers come near the result. Where they all but cancel, they do not."""
-    numerals = [each.numeral for each in numbers.atoms(Written) | {end}]
-    if numbers.has(Omitted, Applied, sympy.exp):
-        return True
-    if any(abs(each.exponent) > _LARGEST_EXPONENT for each in numerals):
-        return False
-    if is_exact(numbers) and not numbers.has(sympy.Pow, sympy.log):
-        return True
-    reckoned, wanted = plain(replaced(numbers, _as_printed)).evalf(), replaced(end, _as_printed)
-    return bool(reckoned.is_real and abs(reckoned - wanted) <= abs(wanted) / 2)
-
-
-def _as_printed(part: sympy.Expr) -> sympy.Rational | None:
-    return sympy.Rational(Fraction(part.numeral.ascii)) if isinstance(part, Written) else None

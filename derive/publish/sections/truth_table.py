@@ -21,6 +21,8 @@ from derive.symbolic.symbols import Symbols
 _MARKS: dict[Verdict, str] = {"proved": "✓", "refuted": "✗", "undecided": "?"}
 _NEAR = Real.of(Fraction(1, 100))
 _BETWEEN_COLUMNS = 1.2
+_WIDEST_WITH_SUMS = 1.15 * WIDTH
+"""One table reads so much better than a working for each row that it may shrink a little."""
 _MOST_COLUMNS = 20
 _MOST_WANTED = 6
 _MOST_LINKED_NODES = 64
@@ -52,14 +54,14 @@ class TruthTable:
         columns = [
             *self._inputs(),
             _Column(
-                Math(self.symbols.free(self.symbols.notation.sum)),
+                Math(self.symbols.any_sum.tex),
                 [Math(latex(chain, terms=True)) for chain in sums],
                 "left",
             ),
             _Column(self._name(unit.number), list(map(_cell, values)), "left"),
             self._claim(claim),
         ]
-        return self._table(columns) if _fit(columns) else None
+        return self._table(columns) if _fit(columns, _WIDEST_WITH_SUMS) else None
 
     def summary(self, claim: str, row: str) -> Table:
         """Give as many columns as fit: hidden units go first, then inputs, then the rest."""
@@ -139,20 +141,16 @@ class TruthTable:
 
 
 def _cell(numeral: Numeral | None) -> Inline:
-    if numeral is None:
-        return "?"
-    return Math(numeral.latex if numeral.exact else rf"\approx {numeral.latex}")
+    return Math(numeral.hedged_latex) if numeral else "?"
 
 
 def _text(numeral: Numeral | None) -> str:
-    if numeral is None:
-        return "?"
-    return numeral.text if numeral.exact else f"≈ {numeral.text}"
+    return numeral.hedged_text if numeral else "?"
 
 
-def _fit(columns: Sequence[_Column]) -> bool:
+def _fit(columns: Sequence[_Column], room: float = WIDTH) -> bool:
     widths = (max(map(_width, {column.header, *column.cells})) for column in columns)
-    return sum(widths) + _BETWEEN_COLUMNS * (len(columns) - 1) <= WIDTH
+    return sum(widths) + _BETWEEN_COLUMNS * (len(columns) - 1) <= room
 
 
 def _width(cell: Inline) -> float:

@@ -7,12 +7,13 @@ import sympy
 
 from derive.model.network import Unit
 from derive.model.numerals import Numeral, exact, given
-from derive.proof.phrases import Phrase, Setting, row_named, value_of
+from derive.proof.phrases import Phrase, Setting, digits_of, row_named, value_of
 from derive.proof.rounding import beside, shown
 from derive.proof.rows import Judgement
 from derive.proof.scalar import Pass, at_zero_value
 from derive.publish.blocks import Math, Working
 from derive.publish.request import Request
+from derive.publish.sections.reckoning import Rounded, leading_to
 from derive.publish.sections.typesetting import inline
 from derive.symbolic.atoms import Chain, Written
 from derive.symbolic.elision import MOST_UNITS, elided
@@ -75,8 +76,12 @@ def working(
 
 def sum_steps(symbols: Symbols, state: Pass, unit: Unit, *, full: bool) -> list[sympy.Expr]:
     """Give a unit's sum with the numbers put in, and what that comes to."""
-    source = cache(lambda node: value_numeral(symbols, state, node))
-    return [substituted(symbols, unit, source, full=full), _sum(symbols, state, unit)]
+    source, z = cache(lambda node: _value(symbols, state, node)), _sum(symbols, state, unit)
+    return [*leading_to(substituted(symbols, unit, source, full=full), z, symbols.digits), z]
+
+
+def _value(symbols: Symbols, state: Pass, node: int) -> Written:
+    return Rounded(state.values[node], value_numeral(symbols, state, node))
 
 
 def value_numeral(symbols: Symbols, state: Pass, node: int) -> Numeral:
@@ -93,7 +98,7 @@ def _sum(symbols: Symbols, state: Pass, unit: Unit) -> Written:
     z = state.sums[unit.number]
     if z.rational is not None and (typed := given(z.rational, symbols.digits)).exact:
         return Written(typed)
-    return Written(beside(z, symbols.digits))
+    return Rounded(z, beside(z, symbols.digits))
 
 
 def _statements(
@@ -105,21 +110,24 @@ def _statements(
             yield None
             continue
         layer, name = symbols.network.layer_of(unit.number), symbols.output(unit.number)
-        steps = sum_steps(symbols, state, unit, full=full)
-        value = Written(value_numeral(symbols, state, unit.number))
+        *steps, z = sum_steps(symbols, state, unit, full=full)
+        value, digits = _value(symbols, state, unit.number), digits_of(symbols.spec)
         if layer.activation.name == "linear":
-            yield Chain(name, steps[0], value)
+            yield Chain(name, *steps, value)
         elif layer.activation.elementwise:
-            yield Chain(name, *map(symbols.activation(layer), steps), value)
+            g = symbols.activation(layer)
+            yield Chain(name, *map(g, steps), *leading_to(g(z), value, digits), value)
         else:  # Softmax needs all the layer's sums before any of its values.
-            yield Chain(symbols.sum(unit.number), *steps)
-            shares.append(Chain(name, *_share(symbols, state, unit), value))
+            yield Chain(symbols.sum(unit.number), *steps, z)
+            shares.append(Chain(name, *_share(symbols, state, unit, value), value))
             if unit is [other for other in units if other and other.depth == unit.depth][-1]:
                 yield from shares
                 shares.clear()
 
 
-def _share(symbols: Symbols, state: Pass, unit: Unit) -> Iterator[sympy.Expr]:
+def _share(symbols: Symbols, state: Pass, unit: Unit, value: Written) -> list[sympy.Expr]:
     peers = symbols.network.layer_of(unit.number).units
-    if len(peers) <= _MOST_SOFTMAX_TERMS:
-        yield softmax(_sum(symbols, state, unit), [_sum(symbols, state, peer) for peer in peers])
+    if len(peers) > _MOST_SOFTMAX_TERMS:
+        return []
+    share = softmax(_sum(symbols, state, unit), [_sum(symbols, state, peer) for peer in peers])
+    return leading_to(share, value, digits_of(symbols.spec))

@@ -1,0 +1,70 @@
+"""Whatever a spec calls its units, no printed symbol stands for two things."""
+
+import pytest
+from support.sections import text
+
+import derive
+
+STEP = {"data": [{"x": [1, 1], "y": [1]}], "loss": "half_squared", "learning_rate": 1}
+
+
+def unit(name, *inputs, **keys):
+    return {"inputs": list(inputs), "layers": [{"units": [name], "weights": [1, 2, 3]}], **keys}
+
+
+def test_a_class_named_by_a_digit_does_not_pass_for_that_number():
+    spec = {"layers": [{"units": [0, 1], "weights": [[0, 1], [0, -1]]}]}
+    assert "‘0’ ≈ 0.731059, ‘1’ ≈ 0.268941" in text(spec, "forward", input=[1])
+
+
+def test_names_that_would_print_alike_are_told_apart():
+    assert "g(1 + 2x₁ + 3·‘x_1’)" in text(unit("y", "x1", "x_1"), "scalar")
+
+
+def test_the_activation_gives_way_to_an_input_named_g():
+    found = text(unit("y", "r", "g"), "equations")
+    assert "y = f(1 + 2r + 3g)" in found
+    assert "f(z) = 1/(1 + e⁻ᶻ)" in found
+
+
+def test_a_layers_own_activation_gives_way_to_a_unit_of_that_name():
+    layers = [{"units": ["g2"], "activation": "tanh"}, {}]
+    assert "g₂ = f₂(" in text("1-1-1", "scalar", layers=layers)
+
+
+def test_a_class_named_e_is_not_the_base_of_softmax():
+    layers = [{"units": ["d", "e"], "activation": "softmax"}]
+    assert "‘e’ = e^(" in text("1-2", "scalar", layers=layers)
+
+
+def test_hidden_units_named_like_the_outputs_keep_their_names():
+    layers = [{"units": ["y1", "y2"]}, {}]
+    assert text("1-2-2", "scalar", layers=layers, notation="bishop").count("y₁ =") == 1
+
+
+def test_a_threshold_named_theta_is_not_the_vector_of_weights():
+    spec = {"layers": [{"weights": ["w1", "w2"], "thresholds": ["theta"]}]}
+    assert r"g(\boldsymbol{\theta}^{\top} x)" in derive.equations(spec, "vector").latex
+
+
+@pytest.mark.parametrize(
+    ("spec", "wanted"),
+    [
+        (unit("J", "y", "t"), "C = ½(J − d)²"),
+        (unit("h", "alpha", "z"), "learning rate η = 1"),
+        (unit("h", "alpha", "z"), "δ is ∂J/∂𝐳"),
+        (unit("h", "m", "R", regularisation=1), "(λ/(2N))Ω"),
+        (unit("h", "a", "b", notation={"unit": "y"}), "with the target t"),
+    ],
+)
+def test_the_letters_of_backpropagation_give_way(spec, wanted):
+    assert wanted in text(spec | STEP, "backprop")
+
+
+def test_the_size_of_a_layer_gives_way_to_a_sum_with_its_letter():
+    assert "Here nⱼ is the number of units" in text("2-2-1", "general", notation={"sum": "s"})
+
+
+def test_sympy_keeps_the_loss_and_the_target_apart_from_units_of_those_names():
+    names = [str(each.lhs) for each in derive.backprop(unit("J", "target", "x") | STEP).sympy]
+    assert len(set(names)) == len(names)
