@@ -154,6 +154,9 @@ class Proof(Result):
     verdict: str
     """One of proved, refuted and undecided."""
 
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
     @property
     def message(self) -> str:
         return self._request.proof.message
@@ -179,6 +182,9 @@ class Proof(Result):
 class Solution(Result):
     verdict: str
     """One of solvable, impossible and undecided."""
+
+    def __bool__(self) -> bool:
+        return self.verdict == "solvable"
 
     @property
     def message(self) -> str:

@@ -38,6 +38,8 @@ def test_a_diagram_shows_itself(tmp_path):
 def test_a_refutation_gives_its_row():
     proof = derive.verify(derive.load("or", claim="XOR"))
     assert (proof.verdict, proof.computes) == ("refuted", "OR")
+    assert not proof
+    assert derive.verify("or")
     assert proof.counterexample.inputs == {"x1": 1, "x2": 1}
 
 

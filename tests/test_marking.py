@@ -84,6 +84,18 @@ def test_a_wrong_answer_gets_its_failing_row(check):
     assert mark["computes"] == "OR"
 
 
+@pytest.mark.parametrize(
+    ("typed", "hint"),
+    [("1 1 -1.5", "`bias: last`"), ("1 1 1.5", "last number as a threshold"), ("3 2 2", "first")],
+)
+def test_feedback_names_another_convention_that_would_be_right(run, typed, hint):
+    Path("answers.csv").write_text(f"student,answer\nAda,{typed}\nAda,1 1 1")
+    *_, first, second, _, summary = run("check", "and", "answers.csv").stdout.splitlines()
+    assert hint in first
+    assert "is proved with" not in second
+    assert summary.endswith("Marked more than once: Ada.")
+
+
 def test_each_column_is_a_layer(check):
     marks = check(
         "id,hidden,output\n"

@@ -76,7 +76,7 @@ def verify(
             else:
                 click.echo("\n" * (position > 0), nl=False)
                 _print(proof, to)
-            codes.append(int(proof.verdict != "proved"))
+            codes.append(int(not proof))
         except SpecError as error:
             click.echo(error, err=True)
             codes.append(error.exit_code)
@@ -97,7 +97,7 @@ def solve(spec: str, as_json: bool, to: str, time_limit: float, overrides: list[
         _print_json([solution.json()])
     else:
         _print(solution, to)
-    raise click.exceptions.Exit(int(solution.verdict != "solvable"))
+    raise click.exceptions.Exit(int(not solution))
 
 
 @click.command()

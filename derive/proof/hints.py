@@ -22,8 +22,8 @@ from derive.proof.rows import claims_of, judge
 from derive.proof.scalar import AT_ZERO, at_zero_value
 
 Reading = tuple[Phrase, Spec]
-Change = tuple[str, Layer]
-"""A setting as it would be typed, and the layer that it would give."""
+Change = tuple[Phrase, Layer]
+"""Another way to read a layer, and the layer that it would give."""
 
 _SECONDS = 2
 _LAYERS = Setting("layers")
@@ -60,8 +60,8 @@ def _likely_to_fail(witness: Row, spec: Spec, other: Spec) -> Iterable[Row]:
 def _readings(spec: Spec) -> Iterator[Iterator[Reading]]:
     """Yield, for each setting, the ways in which it could be applied."""
     yield _other_coding(spec)
-    for changes in (_other_at_zero, _other_bias, _other_layout):
-        by_setting: dict[str, dict[int, Layer]] = {}
+    for changes in (_other_at_zero, _other_bias, _other_sign, _other_layout):
+        by_setting: dict[Phrase, dict[int, Layer]] = {}
         for position, layer in enumerate(spec.network.layers):
             for setting, changed in changes(layer):
                 by_setting.setdefault(setting, {})[position] = changed
@@ -70,7 +70,7 @@ def _readings(spec: Spec) -> Iterator[Iterator[Reading]]:
 
 def _other_coding(spec: Spec) -> Iterator[Reading]:
     network, claims = spec.network, claims_of(spec)
-    rows_follow_coding = claims.formulas and "domain" not in spec.places
+    rows_follow_coding = claims.formulas and not claims.has_domain
     if rows_follow_coding and not compares(claims):
         coding = PLUS_MINUS if network.coding == ZERO_ONE else ZERO_ONE
         other = replace(
@@ -79,7 +79,7 @@ def _other_coding(spec: Spec) -> Iterator[Reading]:
         yield Setting(f"coding: [{coding[0]}, {coding[1]}]"), other
 
 
-def _in_layers(spec: Spec, setting: str, changed: dict[int, Layer]) -> Iterator[Reading]:
+def _in_layers(spec: Spec, setting: Phrase, changed: dict[int, Layer]) -> Iterator[Reading]:
     """Try a setting in all the layers that can take it, then in each of them alone."""
     layers = spec.network.layers
     alone = ({position: layer} for position, layer in changed.items() if len(changed) > 1)
@@ -89,26 +89,42 @@ def _in_layers(spec: Spec, setting: str, changed: dict[int, Layer]) -> Iterator[
         if len(chosen) < len(layers):
             numbers = ", ".join(str(position + 1) for position in chosen)
             where = f" in {'entries' if len(chosen) > 1 else 'entry'} {numbers} of ", _LAYERS
-        yield (Setting(setting), where), replace(spec, network=replace(spec.network, layers=new))
+        yield (setting, where), replace(spec, network=replace(spec.network, layers=new))
 
 
 def _other_at_zero(layer: Layer) -> Iterator[Change]:
     for case in AT_ZERO if layer.activation.jumps else ():
         value = at_zero_value(layer, case)
-        yield f"at_zero: {exact(value).ascii}", replace(layer, at_zero=value)
+        yield Setting(f"at_zero: {exact(value).ascii}"), replace(layer, at_zero=value)
 
 
 def _other_bias(layer: Layer) -> Iterator[Change]:
     form = layer.typed.bias
     if form in ("first", "last"):
         other = "last" if form == "first" else "first"
-        yield f"bias: {other}", _reread(layer, _as_typed(layer), other)
+        yield Setting(f"bias: {other}"), _reread(layer, _as_typed(layer), other)
+
+
+def _other_sign(layer: Layer) -> Iterator[Change]:
+    """Take each bias for a threshold, or each threshold for a bias."""
+
+    def negated(read: Layer) -> Layer:
+        return replace(read, units=tuple(replace(u, bias=u.bias and -u.bias) for u in read.units))
+
+    form = layer.typed.bias
+    if form in ("biases", "thresholds"):
+        other = "thresholds" if form == "biases" else "biases"
+        yield (Setting(other), " in place of ", Setting(form)), negated(layer)
+    for end in ("first", "last") if form in ("first", "last") else ():
+        moved = _reread(layer, _as_typed(layer), end)
+        yield f"each unit's {end} number as a threshold", negated(moved)
 
 
 def _other_layout(layer: Layer) -> Iterator[Change]:
     if layer.typed.bias != "named" and len(rows := _as_typed(layer)) == len(rows[0]) > 1:
         other = "columns" if layer.typed.layout == "rows" else "rows"
-        yield f"layout: {other}", _reread(layer, list(zip(*rows, strict=True)), layer.typed.bias)
+        turned = list(zip(*rows, strict=True))
+        yield Setting(f"layout: {other}"), _reread(layer, turned, layer.typed.bias)
 
 
 def _as_typed(layer: Layer) -> list[Sequence[Weight]]:

@@ -11,6 +11,7 @@ from typing import Any
 from derive.errors import counted
 from derive.model.spec import Spec
 from derive.proof.budget import Budget, Progress
+from derive.proof.phrases import plain
 from derive.proof.verify import Proof, refuse_empty_claims, verify
 from derive.spec.answers import answer_form, read_answers
 
@@ -29,7 +30,10 @@ class Mark:
 
     @property
     def feedback(self) -> str:
-        return self.proof.message if self.proof else self.fault
+        if not self.proof:
+            return self.fault
+        hints = (plain(hint, self.proof.spec) for hint in self.proof.hints)
+        return " ".join((self.proof.message, *hints))
 
     def json(self) -> dict[str, Any]:
         unread = dict.fromkeys(("counterexample", "computes", "max_error"))
@@ -55,10 +59,12 @@ def as_text(spec: Spec, marks: Sequence[Mark]) -> str:
     from derive.publish.document import Document
     from derive.publish.writers.text import terminal
 
+    names = Counter(mark.student for mark in marks)
     facts = {
         "sizes": spec.network.sizes,
         "layers": [(layer.activation.label, answer_form(layer)) for layer in spec.network.layers],
         "marks": marks,
+        "repeated": [name for name, count in names.items() if count > 1],
         "counts": Counter(mark.verdict for mark in marks),
     }
     return terminal(Document(render("marks.md.jinja", facts), title=spec.title or spec.name))

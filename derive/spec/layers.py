@@ -193,10 +193,13 @@ class LayerSpec:
         if (form := self.bias_form) not in _SEPARATE:
             return [None] * count, ()
         needs = f"the layer has {counted(count, 'unit')}"
+        or_else = ""
         if shape:
-            needs += f", by its {shape[0]} × {shape[1]} matrix with a unit in each of its "
-            needs += f"{self.shape(None).layout} (see `layout`)"
-        values, grid = matrices.vector(self.own[form], count, needs)
+            layout = self.shape(None).layout
+            needs += f", one for each of the {layout} of its {shape[0]} × {shape[1]} matrix"
+            other = "columns" if layout == "rows" else "rows"
+            or_else = f"; or, if the units are the matrix's {other}, write `layout: {other}`"
+        values, grid = matrices.vector(self.own[form], count, needs, or_else)
         signed = [-value for value in values] if form == "thresholds" else values
         return signed, (grid.file,) if grid.file else ()
 

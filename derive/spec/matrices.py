@@ -55,7 +55,9 @@ class Matrices:
             raise value.error("there are no numbers here", "list them, as in [-30, 20, 20]")
         return grid
 
-    def vector(self, value: Value, length: int, needs: str) -> tuple[Sequence[Weight], Grid]:
+    def vector(
+        self, value: Value, length: int, needs: str, or_else: str = ""
+    ) -> tuple[Sequence[Weight], Grid]:
         """Read n, 1×n or n×1 values."""
         grid = self.grid(value, lambda *shape: shape in ((1, length), (length, 1)))
         is_column = len(grid.cells) > 1 and all(len(row) == 1 for row in grid.cells)
@@ -63,7 +65,7 @@ class Matrices:
         if line.shape != (1, length):
             height, width = line.shape
             found = counted(width, "number") if height == 1 else f"a {height} × {width} matrix"
-            raise value.error(f"this has {found}, but {needs}", f"give a list of {length}")
+            raise value.error(f"this has {found}, but {needs}", f"give a list of {length}{or_else}")
         return line.row(0), grid
 
     def _typed(self, value: Value, cell: CellReader) -> Grid:

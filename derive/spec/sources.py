@@ -50,7 +50,10 @@ def load(source: SpecSource, overrides: Iterable[Override] = ()) -> Spec:
     changes = [_override(override) for override in overrides]
     if isinstance(source, Spec):
         if any(changes):
-            raise SpecError("a loaded spec cannot be changed", hint="give the keys to `load`")
+            raise SpecError(
+                "a loaded spec cannot be changed",
+                hint="load its file or dict again, with these keys",
+            )
         return source
     if isinstance(source, str | PathLike):
         found = _named(fspath(source), Path(), None)

@@ -221,3 +221,10 @@ def test_a_small_proof_loads_neither_sympy_nor_numpy():
     )
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
     assert result.stdout.split() == []
+
+
+def test_a_hint_says_where_biases_were_meant_as_thresholds():
+    spec = load({"layers": [{"weights": [1, 1], "biases": [1.5]}], "claim": "AND"})
+    assert verify(spec).json()["hints"] == [
+        "The claim is proved with `thresholds` in place of `biases`."
+    ]

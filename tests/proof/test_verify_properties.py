@@ -75,7 +75,8 @@ def test_the_oracle_proves_every_hint():
     hints = [(spec, hint) for spec, _, proof in sample() for hint in proof.json()["hints"]]
     assert len(hints) > 20
     for spec, hint in hints:
-        key, value, where = re.search(r"`(\w+): (.+?)`(.*)", hint).groups()
+        worded = re.sub(r"each unit's (\w+) number as a threshold", r"`threshold: \1`", hint)
+        key, value, where = re.search(r"`(\w+): (.+?)`(.*)", worded).groups()
         entries = list(map(int, re.findall(r"\d+", where)))
         layers = [
             reread(layer, key, value) if number in entries or not entries else layer
@@ -88,6 +89,9 @@ def reread(layer, key, value):
     rows = layer["weights"]
     if key == "bias":
         return layer | {"weights": [[row[-1], *row[:-1]] for row in rows]}
+    if key == "threshold":
+        moved = [list(row) if value == "first" else [row[-1], *row[:-1]] for row in rows]
+        return layer | {"weights": [[str(-Fraction(t)), *rest] for t, *rest in moved]}
     if key == "layout":
         return layer | {"weights": list(zip(*rows, strict=True))}
     return layer | {key: value}

@@ -41,6 +41,7 @@ def load_text(tmp_path):
         (weights("[[1, 2], [3, 4], [5, 6]]", "architecture: 2-2\n"), 3, "layout: columns"),
         (weights("[[1, 2], [3, 4]]", "notation: row\n"), 3, "state `layout"),
         (weights("\n    - [1, 2, 3]\n    - [1, 2]"), 4, "row 2 has 2 numbers"),
+        (weights("[[1, 2, 3], [4, 5, 6]]\n    biases: [1, 2, 3]"), 3, "layout: columns"),
         (weights("[-1,5, 1, 1]"), 2, "decimal comma"),
         (weights("-1,5 1 1"), 2, "decimals with a point"),
         (weights("[1, .inf]"), 2, "not a number"),
