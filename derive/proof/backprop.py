@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast, get_args
@@ -36,7 +36,6 @@ class Backprop:
     spec: Spec
     examples: tuple[Backward, ...]
     """Empty where the spec lacks weights or data, so that only symbols can be derived."""
-    _gradients: dict[tuple[int, int], Real] = field(default_factory=dict, compare=False)
 
     @cached_property
     def loss(self) -> Real:
@@ -60,11 +59,6 @@ class Backprop:
         ]
 
     def gradient(self, unit: Unit, column: int) -> Real:
-        if (edge := (unit.number, column)) not in self._gradients:
-            self._gradients[edge] = self._gradient(unit, column)
-        return self._gradients[edge]
-
-    def _gradient(self, unit: Unit, column: int) -> Real:
         shares = self.shares(unit, column)
         summed = settled(total(shares)) if shares[1:] else shares[0]
         if column and (strength := self.spec.training.regularisation):

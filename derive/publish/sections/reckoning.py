@@ -1,25 +1,34 @@
 """A step with rounded numbers in it is printed only if a reader who reckons it gets the result."""
 
 import re
-from collections.abc import Iterator
-from decimal import Decimal
-from fractions import Fraction
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import partial, reduce
+from operator import mul, truediv
 from typing import Self
 
 import sympy
+from flint import arb, ctx
 
 from derive.model.numerals import Numeral, given
 from derive.proof.real import Real
 from derive.proof.rounding import shown
-from derive.symbolic.atoms import Omitted, Written, rational, replaced
-from derive.symbolic.plain import plain
+from derive.symbolic.atoms import Applied, Omitted, Written, replaced
 from derive.symbolic.printer import is_exact
 
 _MORE_DIGITS = (2, 4, 6)
-_READABLE = re.compile(r"-?[0-9./]+(e-?[0-9]{1,3})?")
-_SLACK = 5
+_SLACK = 9
 """In units of the result's last digit."""
+_BITS = 400
+_NUMBER = re.compile(r"[-0-9./e]+")
+_OPERATIONS: dict[type, Callable[..., arb]] = {
+    sympy.Add: lambda *terms: sum(terms, arb(0)),
+    sympy.Mul: lambda *factors: reduce(mul, factors),
+    sympy.Pow: lambda base, power: base * base if power == 2 else base**power,
+    sympy.exp: arb.exp,
+    sympy.log: arb.log,
+    sympy.tanh: arb.tanh,
+}
+"""SymPy could do these, but its first addition loads its tensor package, which is slow."""
 
 
 class Rounded(Written):
@@ -61,19 +70,33 @@ def _leads_to(numbers: sympy.Expr, end: Written, digits: int) -> bool:
     may_be_undefined = numbers.has(sympy.Pow, sympy.log) and not numbers.has(sympy.exp)
     if numbers.has(Omitted) or (is_exact(numbers) and not may_be_undefined):
         return True
-    printed = {each: _as_printed(each.numeral) for each in numbers.atoms(Written) | {end}}
-    if None in printed.values():
-        return False
-    reckoned, wanted = plain(replaced(numbers, printed.get)).evalf(digits + 3), printed[end]
-    if not (reckoned.is_real and wanted):
-        return bool(reckoned.is_zero)
-    last_digit = sympy.Integer(10) ** (Decimal(str(wanted.evalf())).adjusted() + 1 - digits)
-    return bool(abs(reckoned - wanted) <= min(_SLACK * last_digit, abs(wanted) / 2))
+    if isinstance(numbers, Applied) and numbers.formula.has(sympy.Piecewise):
+        return True  # Rounding keeps a sum on its side of 0.
+    with ctx.workprec(_BITS):
+        reckoned, wanted = _reckoned(numbers), _reckoned(end)
+        if not abs(wanted) > 0:
+            return wanted.is_zero() and reckoned.contains(0) and reckoned.is_finite()
+        last_digit = arb(10) ** (abs(wanted).log_base(10).upper().floor() + 1 - digits)
+        return abs(reckoned - wanted) < (_SLACK * last_digit).min(abs(wanted) / 2)
 
 
-def _as_printed(numeral: Numeral) -> sympy.Rational | None:
-    """Read a numeral back, even a sum such as 1 − 9.36·10⁻¹⁴; None if it is too long or unknown."""
+def _reckoned(expr: sympy.Expr, argument: arb | None = None) -> arb:
+    """Work out what is printed, where `argument` is that of the g whose formula this is."""
+    if isinstance(expr, Written):
+        return _read(expr.numeral)
+    if expr.is_Rational:
+        return arb(expr.p) / arb(expr.q)
+    if expr.is_Symbol and argument is not None:
+        return argument
+    parts = [_reckoned(part, argument) for part in expr.args]
+    if isinstance(expr, Applied):
+        return _reckoned(expr.formula.expr, *parts)
+    return _OPERATIONS[expr.func](*parts)
+
+
+def _read(numeral: Numeral) -> arb:
+    """Read a numeral back, even a sum such as 1 − 9.36·10⁻¹⁴. One without digits is unknown."""
     parts = numeral.ascii.split(" + ")
-    if all(map(_READABLE.fullmatch, parts)):
-        return sympy.Add(*(rational(Fraction(part)) for part in parts))
-    return None
+    if not all(map(_NUMBER.fullmatch, parts)):
+        return arb.nan()
+    return sum((reduce(truediv, map(arb, part.split("/"))) for part in parts), arb(0))
