@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
-from operator import mul, truediv
+from operator import add, mul, truediv
 from typing import Self
 
 import sympy
@@ -21,9 +21,9 @@ _SLACK = 9
 _BITS = 400
 _NUMBER = re.compile(r"[-0-9./e]+")
 _OPERATIONS: dict[type, Callable[..., arb]] = {
-    sympy.Add: lambda *terms: sum(terms, arb(0)),
+    sympy.Add: lambda *terms: reduce(add, terms),
     sympy.Mul: lambda *factors: reduce(mul, factors),
-    sympy.Pow: lambda base, power: base * base if power == 2 else base**power,
+    sympy.Pow: pow,
     sympy.exp: arb.exp,
     sympy.log: arb.log,
     sympy.tanh: arb.tanh,
