@@ -131,3 +131,9 @@ def test_what_the_formulas_take_for_granted_is_said():
     found = text(SMALL, "backprop", layers=[{"weights": [1, 1], "thresholds": [3]}])
     assert "A threshold enters as a bias of the opposite sign." in found
     assert "Θ₁₀⁽¹⁾ −3 " in found
+
+
+def test_an_output_that_meets_its_target_is_still_put_in():
+    layers = [{"weights": ["0.1", 0, 0], "activation": "linear"}]
+    found = text(SMALL, "backprop", layers=layers, data=[{"x": [1, 1], "y": ["0.1"]}])
+    assert "J = ½(0.1 − 0.1)² = 0" in found

@@ -91,6 +91,8 @@ def _reckoned(expr: sympy.Expr, argument: arb | None = None) -> arb:
     parts = [_reckoned(part, argument) for part in expr.args]
     if isinstance(expr, Applied):
         return _reckoned(expr.formula.expr, *parts)
+    if expr.is_Pow and expr.exp == 2:  # Arb has no power of a ball that holds 0.
+        return parts[0] * parts[0]
     return _OPERATIONS[expr.func](*parts)
 
 
