@@ -11,6 +11,7 @@ from derive.figures.labels import number, words
 from derive.figures.layout import Column, Link
 from derive.model.network import Layer, Node, Unit, node_id
 from derive.model.numerals import Numeral, given
+from derive.model.polynomial import Weight
 from derive.model.spec import Spec
 from derive.symbolic.elision import MOST_UNITS, elided
 from derive.symbolic.names import scripted
@@ -86,9 +87,14 @@ class Scene:
         if isinstance(node, Unit) and node.bias is not None:
             layer = network.layer_of(node.number)
             if layer.has_weights and not self._has_bias_unit(node.depth - 1):
-                bias = self._weight(layer, node, 0)
-                cell = replace(cell, bias=replace(bias, latex=words("bias ") + f"{{{bias.latex}}}"))
+                cell = replace(cell, bias=self._bias(layer, node, node.bias))
         return cell
+
+    def _bias(self, layer: Layer, unit: Unit, bias: Weight) -> Label:
+        word, label = "bias ", self._weight(layer, unit, 0)
+        if layer.typed.bias == "thresholds":
+            word, label = "threshold ", self._label(-bias, label.hook)
+        return replace(label, latex=words(word) + f"{{{label.latex}}}")
 
     def _value(self, node: Node) -> Label | None:
         """Give a unit's value, or an empty slot if a page may fill one in from a table's row."""
@@ -110,13 +116,16 @@ class Scene:
                     yield Link(node.id, unit.id, self._weight(layer, unit, column))
 
     def _weight(self, layer: Layer, unit: Unit, column: int) -> Label:
-        weight, colour = layer.entry(unit, column), "ink"
+        weight, hook = layer.entry(unit, column), Hook("term", layer.entry_id(unit, column))
+        assert weight is not None
+        return self._label(weight, hook)
+
+    def _label(self, weight: Weight, hook: Hook | None) -> Label:
         if isinstance(weight, Fraction):
             text = number(given(weight, self.spec.digits or _DIGITS))
             colour = "orange" if weight < 0 else "blue" if weight else "muted"
         else:
-            text = latex(self._symbols.entry(unit, column))
-        hook = Hook("term", layer.entry_id(unit, column))
+            text, colour = latex(self._symbols.written(weight)), "ink"
         return Label(text, 0j, SMALL_SIZE, colour=colour, backed=True, hook=hook)
 
     def _caption(self, depth: int) -> Iterator[str]:
@@ -148,7 +157,18 @@ def _with_lanes(columns: list[Column]) -> list[Column]:
     for i, column in enumerate(columns):
         above, below = ([c for c in lanes if last_use[c.id] > i] for lanes in (above, below))
         result.append(replace(column, cells=(*above, *column.cells, *below)))
-        half = (len(column.cells) + 1) // 2
+        half, has_middle = divmod(len(column.cells), 2)
+        half += has_middle and not _leads_down(column.cells[half], columns[i + 2 :])
         above += (Cell(cell.id, "lane") for cell in column.cells[:half] if cell.id in last_use)
         below[:0] = (Cell(cell.id, "lane") for cell in column.cells[half:] if cell.id in last_use)
     return result
+
+
+def _leads_down(source: Cell, columns: Sequence[Column]) -> bool:
+    """Tell whether the units that a cell feeds in some columns lie mostly below the middle."""
+    lean = 0.0
+    for column in columns:
+        targets = {link.target for link in column.links if link.source == source.id}
+        middle = (len(column.cells) - 1) / 2
+        lean += sum(row - middle for row, cell in enumerate(column.cells) if cell.id in targets)
+    return lean > 0

@@ -79,11 +79,6 @@ def test_biases_show_with_or_without_bias_units():
     assert "x₀" not in texts(diagram(spec))
 
 
-def test_a_threshold_is_drawn_as_the_bias_that_it_is():
-    spec = load({"layers": [{"weights": [1, 1], "thresholds": [1.5]}]})
-    assert weights(diagram(spec))["t1_1_0"] == "bias −1.5"
-
-
 def test_only_what_is_rounded_is_marked_so():
     spec = load({"layers": [{"weights": ["1/3", "0.125", "-0.123456789012345"]}]})
     drawing = diagram(spec, values={"a1_1": exact(Fraction(2)), "a2_1": rounded(Fraction(2, 3), 3)})
@@ -137,3 +132,18 @@ def test_the_description_gives_the_weights_but_not_the_answer():
     alt = diagram(load("nand")).alt
     assert "weight −20 from x₁" in alt
     assert "nand" not in alt.lower()
+
+
+def test_a_threshold_is_drawn_as_it_was_given():
+    spec = load({"layers": [{"weights": [[1, 1], [1, 1]], "thresholds": [1.5, "T"]}]})
+    labelled = weights(diagram(spec))
+    assert (labelled["t1_1_0"], labelled["t1_2_0"]) == ("threshold 1.5", "threshold T")
+
+
+@pytest.mark.parametrize(("target", "side"), [("top", -1), ("bottom", 1)])
+def test_a_skip_edge_from_the_middle_passes_on_the_side_of_its_target(target, side):
+    last = {"top": {"h": 1}, "bottom": {"h": 1}} | {target: {"h": 1, "x1": 1}}
+    drawing = diagram(load({"layers": [{"weights": {"h": {"x1": 1}}}, {"weights": last}]}))
+    edges = hooked(drawing, "term", Path)
+    skip = trace(edges[f"t2_{1 + (side > 0)}_1"])
+    assert all(side * (point - edges["t1_1_1"].start).imag > 0 for point in skip)

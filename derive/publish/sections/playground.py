@@ -16,7 +16,7 @@ from derive.figures.scene import MOST_LAYERS, is_elided
 from derive.figures.svg import svg
 from derive.model.claims import Row
 from derive.model.formula import Defined, Formula
-from derive.model.network import Layer, Node, Unit
+from derive.model.network import Layer, Node, Typed, Unit
 from derive.model.numerals import Numeral, exact, given
 from derive.model.polynomial import Polynomial
 from derive.model.spec import Spec
@@ -151,6 +151,8 @@ def _goal(symbols: Symbols) -> Facts:
 def _diagram(spec: Spec, *, bias_units: bool) -> str:
     """Draw the network with room for whatever the script writes into its labels."""
     network = spec.network.reweighted(lambda *_: _WIDEST_WEIGHT)
+    # The fields hold biases, even where the spec gave thresholds.
+    network = replace(network, layers=tuple(replace(x, typed=Typed()) for x in network.layers))
     values = {node.id: _WIDEST_VALUE for node in network.nodes}
     drawing = diagram(replace(spec, network=network), bias_units=bias_units, values=values)
     return svg(replace(drawing, alt="The network, with the weights as they are set."), inline=True)
