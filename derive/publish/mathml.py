@@ -28,9 +28,10 @@ _ROW_SPACING = re.compile(r"(?<=\\\\)\[ *-?[\d.]+ *[a-z]{2} *\]")
 _STAND_INS = {"split": "aligned", "smallmatrix": "matrix", "flalign": "align"}
 _OPERATOR = re.compile(r"\\DeclareMathOperator(\*?)\s*\{(\\[A-Za-z]+)\}\s*\{([^{}]*)\}")
 _INNER_OR_ROW = re.compile(r"\\begin\{(?!eqnarray)(\w+)\}.*?\\end\{\1\}|\\\\|\\.|&", re.DOTALL)
-_NUMBERED = re.compile(r"\\begin\{(?:equation|align|gather|multline)\*?\}")
+NUMBERED = re.compile(r"\\begin\{(?:equation|align|gather|multline)\*?\}")
 _NESTED = re.compile(r"\\begin\{.*\\end\{|\\substack\{.*\}", re.DOTALL)
 _TAG = re.compile(r"\\tag\*?\{[^{}]*\}")
+_BRACKETED = re.compile(r'(<a href="#[^"]*">)\(([^<]*)\)')
 _UNKNOWN_LABEL = re.compile(r'<a href="#([^"]*)">\(?\?\?')
 # math-core sets these three as a typesetter would, but in a name they are meant as typed.
 _AS_TYPED = str.maketrans("˜ˆ”", '~^"')
@@ -88,7 +89,15 @@ def typeset(
         cause = f"one of the `macros` cannot be read: {fault[3] if fault else error}"
         hint = r"write each as in `R: \mathbb{R}` or `norm: '\lVert #1 \rVert'`"
         raise SpecError(cause, locate("macros"), hint) from None
-    return [Math(m.latex, m.display, typed) for m, typed in zip(formulas, converted, strict=True)]
+    return [
+        Math(m.latex, m.display, _BRACKETED.sub(r"\1\2", typed) if _is_bare_reference(m) else typed)
+        for m, typed in zip(formulas, converted, strict=True)
+    ]
+
+
+def _is_bare_reference(math: Math) -> bool:
+    r"""Whether it uses `\ref`, which math-core lacks, and so is an `\eqref` without brackets."""
+    return r"\ref{" in math.latex and r"\eqref" not in math.latex
 
 
 def refuse_unknown_labels(formulas: Sequence[Math], locate: Callable[[str], Place]) -> None:
@@ -117,6 +126,7 @@ def modernised(latex: str) -> str:
 def _supported(math: Math) -> str:
     """Reword what amsmath has and math-core lacks."""
     latex = _ROW_SPACING.sub("", modernised(math.latex))
+    latex = latex.replace(r"\ref{", r"\eqref{") if _is_bare_reference(math) else latex
     latex = re.sub(
         r"(\\(?:begin|end)\{)(\w+)",
         lambda match: match[1] + _STAND_INS.get(match[2], match[2]),
@@ -125,7 +135,7 @@ def _supported(math: Math) -> str:
     if "align" in latex and not re.search("matrix|array|cases", latex):
         # Without something before it, a browser would take this operator for a sign.
         latex = re.sub(r"(?<!\\)&\s*(?=[-+])", "&{}", latex)
-    if math.display and not _NUMBERED.search(latex):
+    if math.display and not NUMBERED.search(latex):
         if "\\\\" in _NESTED.sub("", latex):
             latex = f"\\begin{{gathered}}{latex}\n\\end{{gathered}}"
         if tag := _TAG.search(latex):

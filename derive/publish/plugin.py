@@ -1,6 +1,7 @@
 """The MkDocs plugin. All that derive knows of MkDocs' events is here."""
 
 import html
+import logging
 import os
 import re
 from collections.abc import Iterator
@@ -31,6 +32,8 @@ from derive.publish.writers.html import SCRIPTS, STYLE_SHEETS
 
 _ASSETS = "assets/derive/"
 _SHIM = "vendor/iframe-worker.js"
+_METADATA = re.compile(r"(?i)---|(?:title|template|description|summary|authors?|date|tags) *:")
+_log = logging.getLogger("mkdocs.plugins.derive")
 
 
 class Failure(Abort):
@@ -117,7 +120,9 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self._pages[page.file.src_uri] = WebPage(read, self._has_typesetter)
 
     def on_page_read_source(self, /, *, page: MkDocsPage, **_: Any) -> str:
-        return self._pages[page.file.src_uri].page.text.lstrip("\n")
+        text = self._pages[page.file.src_uri].page.text.lstrip("\n")
+        # MkDocs would take a first line such as "Goal: XOR" for metadata, and drop it.
+        return text if _METADATA.match(text) else f"\n{text}"
 
     @event_priority(-40)  # After plugins that add text, but before a blog takes its excerpts.
     def on_page_markdown(self, markdown: str, /, *, page: MkDocsPage, **_: Any) -> str:
@@ -176,7 +181,16 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             raise Failure(cause) from None
 
     def on_serve(self, server: LiveReloadServer, /, **_: Any) -> None:
-        self._server = server
+        self._server, rebuild = server, server.builder
+
+        def keep_serving() -> None:
+            # After a failure MkDocs would answer no request, though the last good site is there.
+            try:
+                rebuild()
+            except Failure as failure:
+                _log.error("%s\nThe last good site is still being served.", failure.message)
+
+        server.builder = keep_serving
         self._watch()
 
     def on_shutdown(self) -> None:

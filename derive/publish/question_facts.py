@@ -39,6 +39,8 @@ def question_facts(request: Request) -> Facts:
         "outputs": [_name(symbols, node) for node in network.outputs[:_MOST_BLANK_COLUMNS]],
         "inputs": [_vector(row) for row in spec.inputs or [each.x for each in training.data]],
         "x": Math(symbols.free(spec.notation.input)),
+        "output": spec.notation.output or spec.notation.unit,
+        "target": spec.notation.target,
         "data": [(_vector(each.x), _vector(each.y)) for each in training.data],
         "training": training,
         "rate": training.learning_rate and Math(exact(training.learning_rate).latex),

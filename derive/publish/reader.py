@@ -176,8 +176,15 @@ class Reader:
         return doc.Admonition(kind, title, self._blocks(element), folded)
 
     def _tabs(self, element: Element) -> Content:
-        labels = element.findall("div[@class='tabbed-labels']/label")
-        tabs = zip(labels, element.findall("div[@class='tabbed-content']/div"), strict=True)
+        # Each label stands before its content, or in the newer style all of them do.
+        labels = element.findall("div[@class='tabbed-labels']/label") or element.findall("label")
+        contents = element.findall("div[@class='tabbed-content']")
+        bodies = (
+            contents if element.findall("label") else [tab for each in contents for tab in each]
+        )
+        if not labels or len(labels) != len(bodies):
+            raise self._refusal(element, 'start each tab with `=== "Its name"`')
+        tabs = zip(labels, bodies, strict=True)
         return tuple(doc.Admonition("tab", self._inline(t), self._blocks(body)) for t, body in tabs)
 
     def _code(self, element: Element) -> Content:
@@ -185,7 +192,9 @@ class Reader:
             return self._blocks(element)
         code = next(element.iter("code"), element)
         named = [c[9:] for c in classes(element) + classes(code) if c.startswith("language-")]
-        titles = (doc.Styled("strong", self._inline(e)) for e in with_class(element, "filename"))
+        titles = (
+            doc.Styled("strong", self._inline(e)) for e in with_class(element, "filename")[:1]
+        )
         text = unmasked("".join(code.itertext())).rstrip("\n")
         return *map(doc.Paragraph, titles), Code(text, named[0] if named else "")
 

@@ -14,7 +14,10 @@ _LEAD = r"(?P<lead>[ >]*(?:(?:[-*+:]|\d+\.) +)?)"
 _FENCE = re.compile(_LEAD + r"(?P<fence>`{3,}(?=[^`]*$)|~{3,})(?P<info>.*)")
 _DERIVE = re.compile(r"[ {.]*derive(?![\w#.+-])", re.IGNORECASE)
 _SOLUTION = re.compile(
-    _LEAD + r"(?P<mark>!!!|\?\?\?\+?) *(?:[\w-]+ +)*?solutions?(?![\w-])", re.IGNORECASE
+    _LEAD
+    + r"""(?P<mark>!!!|\?\?\?\+?) *(?:[\w-]+ +)*?"""
+    + r"""(?:(?P<kind>solution|answer)s?(?![\w-])|"(?:solution|answer)s?[\d .:]*")""",
+    re.IGNORECASE,
 )
 _ROOM = '<span class="derive-room"></span>'
 """Stands where a solution was: paper leaves room to write there."""
@@ -59,12 +62,15 @@ def scan(text: str, places: Sequence[Place], answers: Answers) -> Source:
         if fence and _DERIVE.match(fence["info"]):
             stretch = [fence["lead"] + slot(len(fences))]
             fences.append(_block(lines[start:end], fence, place, start < solution_end))
+        elif fence and fence["info"].strip() == "math" and end > start + 1:
+            inner = (each for each in stretch[1:-1] if each.strip(" >"))
+            stretch = [fence["lead"] + "$$", *inner, _margin(fence) + "$$"]
         elif solution := _SOLUTION.match(line):
             is_outermost = start >= solution_end
             solution_end = max(solution_end, _solution_end(lines, start, solution, place))
-            if answers == "folded":
-                stretch = [solution["lead"] + "???" + line[solution.end("mark") :]]
-            elif answers == "hidden" and is_outermost:
+            if answers != "hidden":
+                stretch = [_opening(solution, folded=answers == "folded")]
+            elif is_outermost:
                 kept += [_margin(solution), solution["lead"] + _ROOM, _margin(solution)]
                 worded = (at for at in range(start, solution_end) if re.search(r"\w", lines[at]))
                 answer_files |= {places[at].file for at in worded} - {place.file}
@@ -106,6 +112,15 @@ def _block(lines: Sequence[str], opening: re.Match[str], place: Place, in_soluti
     indent = len(opening["lead"])
     body = "\n".join(" " * indent + line[indent:] for line in lines[1:-1])
     return Fence(place, body, "\n".join(line[indent:] for line in lines), in_solution)
+
+
+def _opening(solution: re.Match[str], *, folded: bool) -> str:
+    """Write a solution's first line in the one way that the rest of derive knows."""
+    title = re.search('".*"', solution.string)
+    mark = "???" if folded else solution["mark"]
+    return f"{solution['lead']}{mark} solution " + (
+        title[0] if title else f'"{solution["kind"].title()}"'
+    )
 
 
 def _solution_end(lines: Sequence[str], start: int, opening: re.Match[str], place: Place) -> int:

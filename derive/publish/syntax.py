@@ -15,6 +15,7 @@ from markdown.util import AtomicString
 from derive.errors import SpecError
 from derive.publish.blocks import Math
 from derive.publish.lists import Lists
+from derive.publish.mathml import NUMBERED
 from derive.publish.slots import SLOT, masked, packed, unmasked
 
 PAGE_EXTENSIONS = (
@@ -28,7 +29,6 @@ _SECTION_MODULES = (
 )
 _FOR_THE_READER = {
     "pymdownx.highlight": {"use_pygments": True, "pygments_lang_class": True},
-    "pymdownx.tabbed": {"alternate_style": True},
 }
 
 _ENVIRONMENTS = (
@@ -42,8 +42,11 @@ _DISPLAYED = rf"""
   | (?P<environment> \\begin\{{(?P<name>{_ENVIRONMENTS})\}} [^\x02]*? \\end\{{(?P=name)\}} )
 """
 # Pandoc's rule keeps prices as text: no space inside either dollar, and no digit after the second.
+# With a space inside both, it takes a sign of maths or a lone letter, and no number in front.
 _INLINE = r"""
     \$ (?![\s),]) (?P<dollar> (?:\\.|[^\\$\x02])++ ) (?<![\s(&/]) \$ (?!\d)
+  | \$ [ ] (?=[^$\n]*[\\_^=*+<>]|[A-Za-z][ ]\$)
+    (?P<spaced> (?![\d\s]) (?:\\.|[^\\$\x02\n])++ ) (?<=[ ]) \$ (?![ ]?\d)
   | \\\( (?P<parentheses> (?:\\[^()]|[^\\\x02])++ ) \\\)
   | (?P<reference> \\(?:eq)?ref\{[^{}\x02]+\} )
 """
@@ -103,8 +106,17 @@ def _formula(match: re.Match[str]) -> Math:
     found = {name: unmasked(text) for name, text in match.groupdict().items() if text}
     for name in ("dollars", "brackets", "environment"):
         if name in found:
-            return Math(found[name].strip(), display=True)
-    return Math(found.get("dollar") or found.get("parentheses") or found["reference"])
+            return Math(_numbered(found[name].strip()), display=True)
+    inline = (found.get(name) for name in ("dollar", "spaced", "parentheses", "reference"))
+    return Math(next(filter(None, inline)))
+
+
+def _numbered(latex: str) -> str:
+    """Give a display that has a label the number that references to it need."""
+    if r"\label" not in latex or NUMBERED.search(latex):
+        return latex
+    name = "gather" if r"\\" in latex and r"\begin" not in latex else "equation"
+    return f"\\begin{{{name}}}{latex}\n\\end{{{name}}}"
 
 
 class _WithinText(InlineProcessor):

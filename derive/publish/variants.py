@@ -42,6 +42,8 @@ def variants(request: Request, rng: Random) -> Iterator[Spec]:
         # AND would leave a hidden layer idle where XOR does not, and so make one sheet easier.
         # But a function that must be named should not be one of just two.
         alike = len(network.layers) > 1 and request.ask != "function"
+        if network.is_numeric and _is_exact(request):
+            yield from cycle(_exact_gates(spec, claims, rng, alike=alike))
         if network.is_numeric:
             yield from _gates(spec, claims, expected, rng, alike=alike)
         others = other_claims(network, claims, rng, alike=alike or expected == "impossible")
@@ -65,6 +67,25 @@ def _puzzles(spec: Spec, claims: list[Claims], expected: str) -> Iterator[Spec]:
         return found.verdict == expected and (not found.solved or _margin(found.solved) > 0)
 
     return cycle(filter(is_fair, (replace(spec, claims=each) for each in claims)))
+
+
+def _is_exact(request: Request) -> bool:
+    """Whether outputs that do not level off hit their ideals, which any nudge would spoil."""
+    network = request.spec.network
+    if all(network.layer_of(unit).activation.ideals for unit in network.outputs):
+        return False
+    error = request.proof.largest_error
+    return request.proof.verdict == "proved" and error is not None and error.size.rational == 0
+
+
+def _exact_gates(spec: Spec, claims: Claims, rng: Random, *, alike: bool) -> Iterator[Spec]:
+    """Yield the other functions that the architecture computes exactly, and then the original."""
+    for other in other_claims(spec.network, claims, rng, alike=alike):
+        wanted = replace(other, tolerance=Fraction(0))
+        puzzle = replace(spec, network=unknown(spec.network), claims=wanted)
+        if (found := solve(puzzle, Budget(_SECONDS_TO_SOLVE)).solved) and _margin(found) > 0:
+            yield _with_other_data(replace(found, claims=other), rng)
+    yield spec
 
 
 def _gates(
@@ -107,6 +128,7 @@ def _gates(
 
 def _nudged(network: Network, model: Network, boldness: float, rng: Random) -> Network:
     """Scale each unit to about the size that it has in the model, and move each weight a little."""
+    is_whole = all(w.denominator == 1 for unit in model.units for w in _weights(unit))
     new = {}
     for unit, original in zip(network.units, model.units, strict=True):
         size = max(map(abs, _weights(original))) or Fraction(1)
@@ -118,6 +140,7 @@ def _nudged(network: Network, model: Network, boldness: float, rng: Random) -> N
     def moved(weight_id: str, weight: object) -> Fraction:
         scale, size = new[weight_id.rpartition("_")[0]]
         step = _round_step(size / (4 if boldness > 0.5 else 25))
+        step = max(step, Fraction(1)) if is_whole and boldness > 0.5 else step
         shift = size * Fraction(rng.uniform(-0.2, 0.2) * boldness)
         return round((cast("Fraction", weight) * scale + shift) / step) * step
 

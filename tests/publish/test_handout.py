@@ -166,6 +166,15 @@ def test_a_photograph_larger_than_the_page_is_shrunk(make, need, tmp_path):
     assert_within_margins(need, compiled(need, make(page, "my notes.tex")))
 
 
+def test_a_figure_may_be_a_pdf_file(make, need, tmp_path):
+    plot = b"#set page(width: 6cm, height: 3cm, fill: teal)\nLoss"
+    (tmp_path / "plot.pdf").write_bytes(typesetter.compile(plot))
+    page = "![A plot](plot.pdf)"
+    assert "A plot" in alternative_texts(make(page))
+    assert "Loss" in text_of(need, compiled(need, make(page, "notes.tex")))
+    assert b'src="data:image/svg+xml' in make(page, "out.html").read_bytes()
+
+
 def test_a_matrix_too_wide_to_read_is_refused(make):
     with pytest.raises(SpecError, match="41 columns"):
         make(rf"$$\begin{{matrix}} {' & '.join('1' * 41)} \end{{matrix}}$$")

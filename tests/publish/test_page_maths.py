@@ -53,6 +53,19 @@ def test_prices_stay_text(tmp_path, text):
     assert page(tmp_path, text).content == (Paragraph((text,)),)
 
 
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("so $ a*b*c $ and $ x $.", ["a ∗ b ∗ c", "x"]),
+        ("$ 5 + $ 6 or $ 7", []),
+        ("> ```math\n> a\n>\n> + b\n> ```", ["a + b"]),
+        ("$$ a \\label{e} $$\n\nSee \\ref{e}, \\eqref{e}.", ["a (1)", "1", "(1)"]),
+    ],
+)
+def test_maths_as_other_tools_take_it(tmp_path, text, written):
+    assert [one_line(math) for math in formulas(page(tmp_path, text))] == written
+
+
 def test_escaped_brackets_in_a_sentence_stay_brackets(tmp_path):
     assert page(tmp_path, r"as in \[12\]").content == (Paragraph(("as in [12]",)),)
 

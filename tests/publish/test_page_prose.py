@@ -79,6 +79,18 @@ def test_a_handout_has_the_sites_extensions(tmp_path):
         page(tmp_path, "a")
 
 
+@pytest.mark.parametrize("options", ["{}", "{alternate_style: true}"])
+def test_tabs_of_either_style_are_printed(tmp_path, options):
+    course(tmp_path, {}, more=f"markdown_extensions: [{{pymdownx.blocks.tab: {options}}}]")
+    text = "/// tab | One\na\n///\n\n/// tab | Two\nb\n///"
+    assert terminal(page(tmp_path, text)) == "One\n  a\n\nTwo\n  b"
+
+
+def test_a_first_line_with_a_colon_stays_on_the_site(tmp_path):
+    site = build(course(tmp_path, {"docs/index.md": "Goal: learn XOR\n\nText."}))
+    assert b"<p>Goal: learn XOR</p>" in contents(site)["index.html"]
+
+
 def test_markdown_keeps_links_to_headings_and_maths_before_a_digit(tmp_path, run):
     write(tmp_path, {"a.md": "## One {#mine}\n\n[up](#mine) \\(x\\)5"})
     assert run("handout", "a.md", "-o", "b.md").exit_code == 0

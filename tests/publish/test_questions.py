@@ -94,6 +94,15 @@ def test_a_lone_units_equation_goes_with_the_answer(said):
     assert ("θᵀx" in said(block), "θᵀx" in said(block, key=True)) == (False, True)
 
 
+def test_a_loss_is_stated_in_the_notation(said):
+    text = said(
+        f"{UNIT}\nnotation: bishop\nloss: squared\ndata: [{{x: [1, 1], y: 0}}]\nask: backprop"
+    )
+    assert "target t = 0. The loss is ∑(y − t)², summed over the outputs y." in text.replace(
+        "∑ ", "∑"
+    )
+
+
 def test_a_key_has_the_blank_table_too(said):
     assert "̲" in said(f"{GATE}\nask: table", key=True).partition("Answer")[0]
 

@@ -169,7 +169,7 @@ def test_serve_follows_a_spec_outside_docs_through_a_fault(tmp_path):
 
     def served():
         try:
-            with urlopen(f"http://{address}/") as response:
+            with urlopen(f"http://{address}/", timeout=30) as response:
                 return response.read().decode()
         except URLError:
             return ""
@@ -181,6 +181,7 @@ def test_serve_follows_a_spec_outside_docs_through_a_fault(tmp_path):
             wait_for("−30", served)
             write(tmp_path, {"gate.yaml": GATE % -9})
             wait_for("refuted", lambda: log.read_text(encoding="utf-8"))
+            assert "−30" in served()
             write(tmp_path, {"gate.yaml": GATE % -31})
             wait_for("−31", served)
         finally:

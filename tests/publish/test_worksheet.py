@@ -163,3 +163,18 @@ def test_progress_is_reported(make):
     reports = []
     make(GATE, variants=2, to="latex", progress=lambda done, _: reports.append(done))
     assert reports == [0.5, 1]
+
+
+def test_whole_weights_stay_whole():
+    specs = drawn({"layers": [{"weights": [-3, 2, 2]}], "claim": "and"}, "function")
+    assert {weight.denominator for spec in specs for weight in weights(spec)} == {1}
+
+
+def test_outputs_that_are_exact_stay_exact():
+    hidden = {"weights": [[0, 1, 1], [-1, 1, 1]], "activation": "relu"}
+    output = {"weights": [0, 1, -2], "activation": "linear"}
+    specs = drawn({"layers": [hidden, output], "claim": "xor"}, "function", 4)
+    assert function(specs[0]) != function(specs[1])
+    for spec in specs:
+        values = [run_row(spec.network, row.inputs).values[-1] for row in spec.claims.rows()]
+        assert tuple(value.rational for value in values) == function(spec)

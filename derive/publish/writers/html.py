@@ -1,11 +1,8 @@
 """A document as HTML: a block for the site, or a whole page in one file."""
 
 import json
-import mimetypes
 import re
-from base64 import b64encode
 from html import escape
-from pathlib import Path
 
 from derive.figures.svg import svg
 from derive.model.markup import strip_terms
@@ -13,6 +10,7 @@ from derive.publish import blocks, document, mathml
 from derive.publish.document import Content, Document
 from derive.publish.templating import environment, locate
 from derive.publish.writers.base import Writer
+from derive.publish.writers.images import data_uri, for_screen
 
 STYLE_SHEETS = ("derive.css", "figures.css")
 SCRIPTS = (
@@ -50,7 +48,8 @@ def standalone(doc: Document) -> str:
         return locate(f"assets/{name}", doc.templates).read_text(encoding="utf-8")
 
     def embedded(url: re.Match[str]) -> str:
-        return f'url("{data_uri(locate(f"assets/{url[1]}", doc.templates))}")'
+        font = locate(f"assets/{url[1]}", doc.templates)
+        return f'url("{data_uri(font.suffix, font.read_bytes())}")'
 
     # A spec's figures stand in no block, so its whole handout counts as one.
     is_spec = any(isinstance(node, blocks.Figure) for node in doc.content)
@@ -64,11 +63,6 @@ def standalone(doc: Document) -> str:
         styles=re.sub(r'url\("(fonts/[^"]+)"\)', embedded, styles),
         scripts=[asset(name) for name in SCRIPTS],
     )
-
-
-def data_uri(path: Path, data: bytes | None = None) -> str:
-    kind = mimetypes.guess_type(path.name)[0] or "application/octet-stream"
-    return f"data:{kind};base64,{b64encode(data or path.read_bytes()).decode()}"
 
 
 def _tag(name: str, inner: str, attributes: dict[str, str | None] | None = None) -> str:
@@ -96,7 +90,9 @@ class _HtmlWriter(Writer):
 
     def image(self, node: document.Image) -> str:
         style = f"width: {node.width:.0%}" if node.width else None
-        return _tag("img", "", {"src": data_uri(node.path), "alt": node.alt, "style": style})
+        return _tag(
+            "img", "", {"src": data_uri(*for_screen(node.path)), "alt": node.alt, "style": style}
+        )
 
     def footnote(self, node: document.Footnote) -> str:
         self.notes.append(self.write(node.content))

@@ -20,12 +20,8 @@ def files(document: Document, output: Path, slides: bool = False) -> dict[Path, 
     """Write a .tex file, and in a folder beside it the page's own images."""
     folder = re.sub(r"[^A-Za-z0-9-]+", "-", output.stem) + "-images"
     body = Body(document, slides=slides, folder=folder)
-    written = {output: _source(body).encode()}
-    for path, name in body.images.items():
-        written[output.parent / name] = (
-            _as_pdf(path) if name.endswith(".pdf") else path.read_bytes()
-        )
-    return written
+    source = _source(body).encode()
+    return {output: source, **{output.parent / name: data for name, data in body.images.items()}}
 
 
 def fragment(document: Document) -> str:
@@ -63,6 +59,7 @@ def _source(body: Body) -> str:
 
 def _part(body: Body, part: paper.Part) -> dict[str, object]:
     heading = part.heading or nodes.Heading(0, ())
+    body.table_lines = 10 if isinstance(part, Slide) and part.flows else 32
     (title,), notes = body.boxed([heading.content])
     # A PDF's bookmarks hold plain text alone.
     bookmark = body.text(plain(heading.content))
@@ -74,12 +71,6 @@ def _part(body: Body, part: paper.Part) -> dict[str, object]:
         "slide": part,
         "beside": body.write(part.beside) if isinstance(part, Slide) else "",
     }
-
-
-def _as_pdf(image: Path) -> bytes:
-    from derive.publish.writers.typst import image_pdf
-
-    return image_pdf(image)
 
 
 class _Fragment(Body):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
 from urllib.parse import quote
 
 from derive.errors import SpecError
@@ -15,6 +14,7 @@ from derive.publish.document import Content, Document, descendants, flattened
 from derive.publish.output import named_by_content
 from derive.publish.writers import latex_tables, paper
 from derive.publish.writers.base import Writer
+from derive.publish.writers.images import for_latex
 from derive.publish.writers.latex_maths import Formulas
 
 _STYLES = {"emphasis": "emph", "strong": "textbf", "sub": "textsubscript", "sup": "textsuperscript"}
@@ -50,7 +50,9 @@ class Body(Writer):
     def __init__(self, document: Document, *, slides: bool = False, folder: str = "") -> None:
         self.document, self.slides, self.folder = document, slides, folder
         self.formulas = Formulas(document.macros, document.place)
-        self.images: dict[Path, str] = {}
+        self.images: dict[str, bytes] = {}
+        self.table_lines = 32
+        """How tall a table may be before it is cut in pieces."""
         self._targets = paper.linked_anchors(document)
         self._lists: list[str] = []
         self._held_notes: list[str] | None = None
@@ -115,10 +117,9 @@ class Body(Writer):
         return rf"\href{{{address}}}{{{content}}}"
 
     def image(self, node: nodes.Image) -> str:
-        suffix = node.path.suffix.lower()
-        suffix = suffix if suffix in (".png", ".jpg", ".jpeg") else ".pdf"
-        name = f"{self.folder}/{named_by_content(node.path.read_bytes(), suffix)}"
-        self.images[node.path] = name
+        suffix, data = for_latex(node.path)
+        name = f"{self.folder}/{named_by_content(data, suffix)}"
+        self.images[name] = data
         width = rf"width={node.width:.2f}\linewidth, " if node.width else ""
         return rf"\squeezed{{\includegraphics[{width}max height=\tallest]{{{name}}}}}"
 
@@ -211,7 +212,7 @@ class Body(Writer):
     def table(self, node: blocks.Table) -> str:
         top, middle, bottom = self.rules
         written = []
-        for rows in latex_tables.pieces(node, lines=10 if self.slides else 32):
+        for rows in latex_tables.pieces(node, self.table_lines):
             body = (cell for row in rows for cell in row.cells)
             cells, notes = self.boxed(map(_one_line, (*node.header, *body)))
             width = len(node.align)

@@ -15,7 +15,7 @@ from derive.publish.document import Content, Document
 from derive.publish.output import named_by_content
 from derive.publish.slots import harmless
 from derive.publish.writers.base import Writer
-from derive.publish.writers.html import data_uri
+from derive.publish.writers.images import data_uri, for_screen
 from derive.publish.writers.latex_maths import arguments
 from derive.publish.writers.paper import linked_anchors
 from derive.publish.writers.text import hanging
@@ -43,7 +43,7 @@ _Store = Callable[[str, bytes], str]
 
 def fragment(doc: Document) -> str:
     """Write a document as one text, which holds its pictures too."""
-    return _written(doc, lambda suffix, data: data_uri(Path("picture" + suffix), data))
+    return _written(doc, data_uri)
 
 
 def files(doc: Document, path: Path) -> dict[Path, bytes]:
@@ -115,7 +115,7 @@ class _MarkdownWriter(Writer):
         return f"[{self.write(node.content)}]({quote(node.target, safe='%/:?#&=@+,;~')})"
 
     def image(self, node: document.Image) -> str:
-        return f"![{self.text(node.alt)}]({self.store(node.path.suffix, node.path.read_bytes())})"
+        return f"![{self.text(node.alt)}]({self.store(*for_screen(node.path))})"
 
     def footnote(self, node: document.Footnote) -> str:
         body = self.write(node.content)

@@ -118,7 +118,8 @@ def _cost_of_cut(run: Sequence[_Piece], at: int) -> float:
     before, after = run[at - 1].content, run[at].content
     goes_on = isinstance(after, nodes.Paragraph) and paper.words(after)[:1].islower()
     is_verdict = isinstance(before, Table) and isinstance(after, nodes.Paragraph)
-    return 0.7 * (goes_on or paper.leads_in(before, after)) + 0.3 * is_verdict
+    is_in_list = isinstance(run[at].within, Items) and run[at].position > 0
+    return 0.4 * is_in_list + 0.7 * (goes_on or paper.leads_in(before, after)) + 0.3 * is_verdict
 
 
 def _layouts(pieces: Sequence[_Piece]) -> Iterator[tuple[float, Slide]]:
@@ -150,9 +151,17 @@ def _side_by_side(
         fill = max(text.height(room), beside) / _HEIGHT
         crowding = max(1, text.width / room)
         if max(fill, crowding, 1 / scale) <= _MOST_CROWDED:
-            slide = Slide(None, _joined(pieces, picture), picture.content, share)
+            slide = Slide(None, _joined(pieces, picture), _widened(picture.content), share)
             lopsided = abs(share - 0.45)
             yield _cost(fill) + 2 * (1 - scale) + 3 * (crowding - 1) + lopsided / 2, slide
+
+
+def _widened(picture: Content) -> Content:
+    """Let a lone image fill its column, whatever share of a page it was to take."""
+    match picture:
+        case nodes.Paragraph((nodes.Image(width=float()) as image,)):
+            return nodes.Paragraph((replace(image, width=1.0),))
+    return picture
 
 
 def _cost(fill: float) -> float:

@@ -16,7 +16,11 @@ _BETWEEN_COLUMNS = "   "
 def terminal(doc: Document) -> str:
     """Write a document, without a final line break."""
     title = document.Heading(1, doc.title) if doc.title else ()
-    return _TextWriter().write((title, doc.content))
+    # A command's figures only repeat what its text has said.
+    content = tuple(
+        node for node in doc.content if not isinstance(node, blocks.Figure) or node.caption
+    )
+    return _TextWriter().write((title, content))
 
 
 def plain(content: Content) -> str:

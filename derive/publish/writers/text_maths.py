@@ -23,7 +23,7 @@ _LOWERED = dict(
 )
 _ACCENTS = {"ˆ": "\u0302", "^": "\u0302", "¯": "\u0304", "˜": "\u0303", "˙": "\u0307"}
 _RELATIONS = frozenset("=≈≠<>≤≥≡≔∈∉→←↔⇒⇐⇔⟹⟸⟺⟶⟵⟷↦∼≪≫∝")
-_OPERATIONS = frozenset("+−±×÷∧∨⊕⊙∘∪∩↑↓⊼⊽")
+_OPERATIONS = frozenset("+−±×∗÷∧∨⊕⊙∘∪∩↑↓⊼⊽")
 _BEFORE_A_SIGN = _RELATIONS | _OPERATIONS | set("([{,;⋅/")
 _INVISIBLE = dict.fromkeys([*range(0x2061, 0x2065), 0xFE00, 0xFE01]) | {0xA0: " ", 0x22C5: "·"}
 _TALL = {"[": "⎡⎢⎣", "]": "⎤⎥⎦", "(": "⎛⎜⎝", ")": "⎞⎟⎠", "{": "⎧⎨⎩", "}": "⎫⎬⎭", "|": "│││"}

@@ -1,7 +1,6 @@
 """A document as a PDF, by way of Typst. The functions that it calls are in templates/typst/."""
 
 import re
-import shutil
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
@@ -10,13 +9,14 @@ from typing import cast
 
 import typst
 
-from derive.errors import Place, SpecError
+from derive.errors import SpecError
 from derive.figures.svg import svg
 from derive.publish import blocks, mathml, templating
 from derive.publish import document as nodes
 from derive.publish.document import Content, Document, descendants, flattened
 from derive.publish.writers import paper
 from derive.publish.writers.base import Writer
+from derive.publish.writers.images import for_screen
 from derive.publish.writers.slides import Slide, dealt
 from derive.publish.writers.text import plain
 from derive.publish.writers.typst_maths import UnknownMathMLError, equations, string
@@ -56,24 +56,11 @@ def pdf(document: Document, slides: bool = False, *, contents: bool = False) -> 
         raise SpecError(cause, document.place, "; ".join(error.hints) or None) from None
 
 
-def image_pdf(path: Path) -> bytes:
-    """Convert an image that LaTeX cannot include, such as an SVG file."""
-    name = f"image{path.suffix}"
-    page = (
-        f'#set page(width: auto, height: auto, margin: 0pt)\n#image({string(name)}, alt: "Image")'
-    )
-    source = f'#set document(title: "Image", date: none)\n{page}'
-    try:
-        return _compiled(source, {path: name})
-    except typst.TypstError as error:
-        raise SpecError(f"the image cannot be read: {error.message}", Place(str(path))) from None
-
-
 def _compiled(source: str, images: Mapping[Path, str]) -> bytes:
     """Compile in a folder that holds the images and nothing else for Typst to read."""
     with TemporaryDirectory() as root:
         for path, name in images.items():
-            shutil.copyfile(path, Path(root, name))
+            Path(root, name).write_bytes(for_screen(path)[1])
 
         def attempt(fonts: typst.Fonts) -> bytes:
             # Under PDF/UA, a character that no font has is an error rather than an empty box.
@@ -160,7 +147,8 @@ class _Typst(Writer):
         return f"#link({target})[{content}]" if paper.is_address(node.target) else content
 
     def image(self, node: nodes.Image) -> str:
-        name = self.images.setdefault(node.path, f"image-{len(self.images)}{node.path.suffix}")
+        suffix = node.path.suffix.lower().replace(".pdf", ".svg")
+        name = self.images.setdefault(node.path, f"image-{len(self.images)}{suffix}")
         share = f"{node.width:.1%}" if node.width else "auto"
         return f"#photo({string(name)}, {string(node.alt or 'Image')}, {share})"
 
