@@ -64,7 +64,7 @@ def worksheet(
     source: str, output: Path, variants: int | None, seed: int, to: str, overrides: list[str]
 ) -> None:
     """Make question sheets, and a proved key for each."""
-    from derive.publish.worksheet import worksheet
+    from derive.publish.exercises.worksheet import worksheet
 
     with progress() as report:
         files = worksheet(
@@ -84,7 +84,7 @@ def worksheet(
 @click.option("-d", "--site-dir", type=options.PATH, help="The folder to build into.")
 def build(config_file: Path, site_dir: Path | None) -> None:
     """Build the site. A false claim fails the build."""
-    from derive.publish import site
+    from derive.publish.website import site
 
     click.echo(f"Built the site: open {site.build(config_file, site_dir) / 'index.html'}")
 
@@ -94,7 +94,7 @@ def build(config_file: Path, site_dir: Path | None) -> None:
 @click.option("-a", "--address", metavar="HOST:PORT", help="Where to serve.")
 def serve(config_file: Path, address: str | None) -> None:
     """Serve the site, and rebuild it on every change."""
-    from derive.publish import site
+    from derive.publish.website import site
 
     site.serve(config_file, address)
 
@@ -103,7 +103,7 @@ def serve(config_file: Path, address: str | None) -> None:
 @click.argument("folder", metavar="DIR", type=options.PATH)
 def new(folder: Path) -> None:
     """Start a course that builds as it is."""
-    from derive.publish.course import create
+    from derive.publish.website.course import create
 
     create(folder)
     click.echo(f"Started a course in {folder}. Go there, and run `derive serve`.")

@@ -12,13 +12,13 @@ from markupsafe import Markup
 
 from derive.errors import Place, SpecError
 from derive.model.numerals import Numeral
-from derive.publish import syntax
 from derive.publish.blocks import Block, Math
 from derive.publish.document import Content, Document, Node, Passage, Span
-from derive.publish.reader import Reader
+from derive.publish.markup import syntax
+from derive.publish.markup.reader import Reader
+from derive.publish.markup.slots import FORMULA, masked, slot, unpacked
 from derive.publish.request import Request
 from derive.publish.sections import facts
-from derive.publish.slots import FORMULA, masked, slot, unpacked
 from derive.publish.templating import BUNDLED, environment
 
 _printed: ContextVar[list[Content]] = ContextVar("nodes that the current template has printed")

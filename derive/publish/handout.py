@@ -10,10 +10,10 @@ from derive.publish import expectation
 from derive.publish.compose import render, sections
 from derive.publish.document import Document, Paper
 from derive.publish.output import write_files
-from derive.publish.page import read_page
+from derive.publish.pages.page import read_page
+from derive.publish.pages.requests import default_show
+from derive.publish.pages.settings import settings_for
 from derive.publish.request import Request
-from derive.publish.requests import default_show
-from derive.publish.settings import settings_for
 from derive.spec import load
 
 Files = dict[Path, bytes]

@@ -21,13 +21,14 @@ from mkdocs.structure.pages import Page as MkDocsPage
 from mkdocs.utils import get_relative_url
 
 from derive.errors import Place, SpecError
-from derive.publish import downloads, syntax
-from derive.publish.lists import Lists
-from derive.publish.page import Page
-from derive.publish.settings import site_settings
-from derive.publish.staging import Stage
+from derive.publish.markup import syntax
+from derive.publish.markup.lists import Lists
+from derive.publish.pages.page import Page
+from derive.publish.pages.settings import site_settings
 from derive.publish.templating import BUNDLED, environment, locate
-from derive.publish.web import WebPage, withheld_files
+from derive.publish.website import downloads
+from derive.publish.website.staging import Stage
+from derive.publish.website.web import WebPage, withheld_files
 from derive.publish.writers.html import SCRIPTS, STYLE_SHEETS
 
 _ASSETS = "assets/derive/"
@@ -215,7 +216,7 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def _printed(self) -> Iterator[tuple[str, bytes]]:
         if not self._pdfs:
             return
-        from derive.publish.binding import bound
+        from derive.publish.website.binding import bound
         from derive.publish.writers.typst import pdf
 
         in_order = [

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from derive.publish.site import build
+from derive.publish.website.site import build
 
 CONFIG = """\
 site_name: Figures

@@ -14,10 +14,10 @@ from support.printing import (
 )
 
 from derive.errors import SpecError, VerdictError
-from derive.publish.binding import bound
 from derive.publish.handout import handout
 from derive.publish.output import write_files
-from derive.publish.page import read_page
+from derive.publish.pages.page import read_page
+from derive.publish.website.binding import bound
 from derive.publish.writers import latex, typst
 
 PAGES = Path(__file__).parent / "pages"

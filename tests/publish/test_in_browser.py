@@ -8,7 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from support.sites import AWKWARD, block, course, page
 
-from derive.publish.site import build
+from derive.publish.website.site import build
 from derive.publish.writers.html import standalone
 
 ROOT = Path(__file__).parents[2]

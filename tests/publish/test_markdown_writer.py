@@ -5,7 +5,7 @@ from support.sites import AWKWARD, block, page, write
 
 from derive.publish.document import Document, Paragraph
 from derive.publish.output import named_by_content, write_files
-from derive.publish.page import read_page
+from derive.publish.pages.page import read_page
 from derive.publish.writers import markdown
 
 PROSE = r"""# A title

@@ -4,7 +4,7 @@ from support.sites import block, course, page, write
 from derive.errors import SpecError, VerdictError
 from derive.publish.blocks import Code, Figure, Table
 from derive.publish.document import Admonition, Generated, Items, Paragraph, Quote, descendants
-from derive.publish.page import read_page
+from derive.publish.pages.page import read_page
 from derive.publish.writers.text import terminal
 
 FALSE = "layers: [{weights: [-10, 20, 20]}]\nclaim: AND\n"

@@ -3,7 +3,7 @@ from support.sites import block, contents, course, page, write
 
 from derive.errors import SpecError
 from derive.publish.document import Items, Paragraph
-from derive.publish.site import build
+from derive.publish.website.site import build
 from derive.publish.writers.text import terminal
 
 

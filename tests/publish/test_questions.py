@@ -5,7 +5,7 @@ from support.printing import alternative_texts, output_of, text_of
 
 from derive.errors import SpecError
 from derive.publish.handout import handout
-from derive.publish.page import read_page
+from derive.publish.pages.page import read_page
 from derive.publish.writers.text import terminal
 
 UNIT = "layers: [{weights: [-37, 23, 29]}]"

@@ -13,9 +13,9 @@ from mkdocs.__main__ import cli as mkdocs
 from support.sites import block, contents, course, write
 
 from derive.errors import SpecError
-from derive.publish.course import git_source
-from derive.publish.site import build
-from derive.publish.slots import SLOT
+from derive.publish.markup.slots import SLOT
+from derive.publish.website.course import git_source
+from derive.publish.website.site import build
 
 GATE = "layers: [{weights: [%d, 20, 20]}]\nclaim: AND\n"
 PAGE = "# The gate $g_1$\n\n" + block("spec: ../gate.yaml\nshow: [diagram, proof]")

@@ -7,7 +7,7 @@ from support.sites import block, page
 from derive.publish.blocks import Figure, Math, Table
 from derive.publish.document import Admonition, Image, descendants
 from derive.publish.handout import handout
-from derive.publish.page import read_page
+from derive.publish.pages.page import read_page
 from derive.publish.writers.slides import dealt
 from derive.publish.writers.text import plain
 

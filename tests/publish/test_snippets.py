@@ -2,7 +2,7 @@ import pytest
 from support.sites import block, contents, course, page
 
 from derive.errors import SpecError, VerdictError
-from derive.publish.site import build
+from derive.publish.website.site import build
 from derive.publish.writers.text import terminal
 
 ON = "markdown_extensions: [{pymdownx.snippets: {auto_append: [end.txt]}}]"

@@ -6,7 +6,7 @@ from support.sites import block, contents, course, page
 from derive.errors import SpecError, VerdictError
 from derive.publish.blocks import WritingSpace
 from derive.publish.document import Paragraph
-from derive.publish.site import build
+from derive.publish.website.site import build
 from derive.publish.writers.text import terminal
 
 SOLUTIONS = [

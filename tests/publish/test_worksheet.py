@@ -10,9 +10,9 @@ from derive.errors import SpecError, VerdictError
 from derive.proof.scalar import run as run_row
 from derive.proof.solve.solve import solve
 from derive.proof.verify import verify
+from derive.publish.exercises.variants import variants
+from derive.publish.exercises.worksheet import worksheet
 from derive.publish.request import Request
-from derive.publish.variants import variants
-from derive.publish.worksheet import worksheet
 from derive.spec import load
 
 EXERCISES = Path(__file__).parents[2] / "docs" / "lecture" / "exercises.md"

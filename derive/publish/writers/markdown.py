@@ -12,8 +12,8 @@ from derive.figures.svg import svg
 from derive.model.markup import strip_terms
 from derive.publish import blocks, document
 from derive.publish.document import Content, Document
+from derive.publish.markup.slots import harmless
 from derive.publish.output import named_by_content
-from derive.publish.slots import harmless
 from derive.publish.writers.base import Writer
 from derive.publish.writers.images import data_uri, for_screen
 from derive.publish.writers.latex_maths import arguments

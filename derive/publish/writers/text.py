@@ -4,7 +4,7 @@ from textwrap import dedent, indent
 
 from derive.publish import blocks, document
 from derive.publish.document import Content, Document
-from derive.publish.slots import harmless
+from derive.publish.markup.slots import harmless
 from derive.publish.writers import text_maths
 from derive.publish.writers.base import Writer
 from derive.publish.writers.text_maths import padded, width

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 from derive.errors import SpecError
 from derive.publish import mathml
 from derive.publish.blocks import Math
-from derive.publish.slots import harmless
+from derive.publish.markup.slots import harmless
 
 _RAISED = dict(
     zip(

@@ -6,10 +6,10 @@ from pathlib import Path
 from derive.errors import SpecError
 from derive.model.network import Network
 from derive.model.spec import Spec
+from derive.publish.pages.settings import Settings
+from derive.publish.pages.source import Fence
 from derive.publish.request import Request
 from derive.publish.sections import SECTIONS
-from derive.publish.settings import Settings
-from derive.publish.source import Fence
 from derive.spec import SPEC_KEYS, load_block, names, tree
 from derive.spec.values import Entries, Scalar, Value, is_null
 

@@ -14,9 +14,9 @@ from markdown.util import AtomicString
 
 from derive.errors import SpecError
 from derive.publish.blocks import Math
-from derive.publish.lists import Lists
+from derive.publish.markup.lists import Lists
+from derive.publish.markup.slots import SLOT, masked, packed, unmasked
 from derive.publish.mathml import NUMBERED
-from derive.publish.slots import SLOT, masked, packed, unmasked
 
 PAGE_EXTENSIONS = (
     *("admonition", "attr_list", "def_list", "footnotes", "md_in_html", "tables", "toc"),

@@ -8,15 +8,16 @@ from html import escape
 from pathlib import Path
 
 from derive.errors import Place, SpecError
-from derive.publish import mathml, syntax
+from derive.publish import mathml
 from derive.publish.blocks import Math
 from derive.publish.document import Document, Generated, Heading, Image, Node, descendants
-from derive.publish.origins import Origins
-from derive.publish.reader import Reader
-from derive.publish.runner import Change, Runner
-from derive.publish.settings import Settings, settings_for
-from derive.publish.slots import FORMULA, SLOT, refuse_reserved, slot, unpacked
-from derive.publish.source import Answers, Source, scan
+from derive.publish.markup import syntax
+from derive.publish.markup.reader import Reader
+from derive.publish.markup.slots import FORMULA, SLOT, refuse_reserved, slot, unpacked
+from derive.publish.pages.origins import Origins
+from derive.publish.pages.runner import Change, Runner
+from derive.publish.pages.settings import Settings, settings_for
+from derive.publish.pages.source import Answers, Source, scan
 from derive.publish.writers.text import plain
 from derive.spec import tree
 from derive.spec.disk import read_bytes
@@ -67,7 +68,7 @@ class Page:
     def source(self) -> Source:
         body = self.body
         if (options := self.settings.extensions.get(syntax.SNIPPETS)) is not None:
-            from derive.publish.snippets import included
+            from derive.publish.pages.snippets import included
 
             body = included(body, options, self.settings.folder, self.origins)
         refuse_reserved(body, self.locate)

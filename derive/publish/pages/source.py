@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from derive.errors import Place, SpecError
-from derive.publish.slots import slot
+from derive.publish.markup.slots import slot
 
 Answers = Literal["hidden", "folded", "shown"]
 

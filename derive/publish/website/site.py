@@ -13,8 +13,8 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
 from derive.errors import Place, SpecError
+from derive.publish.pages.settings import CONFIG_NAMES
 from derive.publish.plugin import Failure
-from derive.publish.settings import CONFIG_NAMES
 
 
 def build(config_file: Path, site_dir: Path | None = None) -> Path:

@@ -12,15 +12,15 @@ from derive.proof.budget import Progress
 from derive.publish import expectation
 from derive.publish.compose import render
 from derive.publish.document import Admonition, Document, Node, descendants
+from derive.publish.exercises.questions import completed, question
+from derive.publish.exercises.variants import variants as drawn
 from derive.publish.handout import FORMATS, Files, is_page
 from derive.publish.output import write_files
-from derive.publish.page import read_page
-from derive.publish.questions import completed, question
+from derive.publish.pages.page import read_page
+from derive.publish.pages.requests import default_show
+from derive.publish.pages.runner import Change
+from derive.publish.pages.settings import settings_for
 from derive.publish.request import Request
-from derive.publish.requests import default_show
-from derive.publish.runner import Change
-from derive.publish.settings import settings_for
-from derive.publish.variants import variants as drawn
 from derive.publish.writers.text import plain
 from derive.spec import load
 

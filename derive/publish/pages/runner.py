@@ -8,10 +8,10 @@ from derive.errors import SpecError
 from derive.publish import expectation
 from derive.publish.compose import sections
 from derive.publish.document import Admonition, Generated, Node
+from derive.publish.pages.requests import read_request
+from derive.publish.pages.settings import Settings
+from derive.publish.pages.source import Answers, Fence
 from derive.publish.request import Request
-from derive.publish.requests import read_request
-from derive.publish.settings import Settings
-from derive.publish.source import Answers, Fence
 
 Change = Callable[[Request, int], Request]
 """Takes a block's request and its number on the page."""
@@ -54,7 +54,7 @@ class Runner:
         return self._question(request) if request.ask else sections(request)
 
     def _question(self, request: Request) -> tuple[Node, ...]:
-        from derive.publish.questions import question
+        from derive.publish.exercises.questions import question
 
         self._questions += 1
         nodes = []

@@ -12,8 +12,8 @@ from urllib.parse import unquote
 
 from derive.errors import Place, SpecError
 from derive.publish.blocks import Math
-from derive.publish.page import Page
-from derive.publish.slots import FORMULA, SLOT, unpacked
+from derive.publish.markup.slots import FORMULA, SLOT, unpacked
+from derive.publish.pages.page import Page
 from derive.publish.writers.html import fragment
 
 _BLOCK = re.compile(rf"<p>{SLOT.pattern}</p>|{SLOT.pattern}")

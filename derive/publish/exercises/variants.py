@@ -16,7 +16,7 @@ from derive.proof.budget import Budget
 from derive.proof.scalar import run
 from derive.proof.solve.solve import solve
 from derive.proof.verify import verify
-from derive.publish.other_gates import computed_claims, other_claims, unknown
+from derive.publish.exercises.other_gates import computed_claims, other_claims, unknown
 from derive.publish.request import Request
 from derive.spec import load
 

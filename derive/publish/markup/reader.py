@@ -13,11 +13,11 @@ from xml.etree.ElementTree import Element, tostring
 
 from derive.errors import Place, SpecError
 from derive.publish import document as doc
-from derive.publish import elements
 from derive.publish.blocks import Code, Math, Table, TableRow, WritingSpace
 from derive.publish.document import Content, Node, flattened, is_block
-from derive.publish.elements import classes, with_class
-from derive.publish.slots import SLOT, unmasked
+from derive.publish.markup import elements
+from derive.publish.markup.elements import classes, with_class
+from derive.publish.markup.slots import SLOT, unmasked
 
 _STYLES: Mapping[str, doc.Style] = {
     **dict.fromkeys(("em", "i", "cite", "var"), "emphasis"),

@@ -8,7 +8,7 @@ from markdown import Markdown
 from pymdownx.snippets import SnippetExtension, SnippetMissingError, SnippetPreprocessor
 
 from derive.errors import SpecError
-from derive.publish.origins import Origins
+from derive.publish.pages.origins import Origins
 
 
 def included(text: str, options: Mapping[str, Any], root: Path, origins: Origins) -> str:

@@ -11,8 +11,8 @@ from derive.proof.backprop import backprop
 from derive.publish.blocks import WritingSpace
 from derive.publish.compose import render, sections
 from derive.publish.document import Node
-from derive.publish.other_gates import computed_claims, unknown
-from derive.publish.question_facts import answer_facts, question_facts
+from derive.publish.exercises.other_gates import computed_claims, unknown
+from derive.publish.exercises.question_facts import answer_facts, question_facts
 from derive.publish.request import Request
 from derive.symbolic.elision import MOST_UNITS
 

@@ -1,0 +1,1 @@
+"""Questions, their variants, and worksheets with keys."""

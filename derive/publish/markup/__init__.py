@@ -1,0 +1,1 @@
+"""Markdown, and the way from its HTML to a document's nodes."""

@@ -1,0 +1,1 @@
+"""An author's page: its settings, its source and its `derive` blocks."""
