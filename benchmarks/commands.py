@@ -56,11 +56,11 @@ def _handouts() -> Iterator[Measurement]:
 def _for_pandoc(page: Path) -> Path:
     """Give pandoc a head start: the page with its blocks derived, and its figures as PDFs."""
     from derive.publish.handout import handout
-    from derive.publish.writers.typst import image_pdf
+    from derive.publish.writers.images import for_latex
 
     def converted(image: re.Match[str]) -> str:
         picture = Path(image[1]).with_suffix(".pdf")
-        picture.write_bytes(image_pdf(Path(image[1])))
+        picture.write_bytes(for_latex(Path(image[1]))[1])
         return f"![]({picture})"
 
     handout(str(page), markdown := Path(page.name))

@@ -34,7 +34,7 @@ def _converted(path: Path, kind: Literal["pdf", "svg"]) -> bytes:
     try:
         with TemporaryDirectory() as root:
             Path(root, name).write_bytes(path.read_bytes())
-            made: bytes = typst.compile(source.encode(), root=root, format=kind, timestamp=0)  # type: ignore[call-overload]
+            made: bytes = typst.compile(source.encode(), root=root, format=kind, timestamp=0)  # type: ignore[type-var]
     except typst.TypstError as error:
         hint = "save it as PNG, JPEG, SVG or PDF"
         raise SpecError(
