@@ -69,6 +69,12 @@ def test_older_environments_are_set_as_align(tmp_path, old, new):
     assert latex.fragment(first) == latex.fragment(second)
 
 
+def test_a_macro_changes_no_derived_formula():
+    text = source(typed(r"\top"), " and ", Math(r"W^\top"), macros={"top": "1"})
+    assert r"\renewcommand{\mytop}{1}" in text
+    assert r"$\mytop$ and $W^\top$" in text
+
+
 def test_a_character_without_a_glyph_is_quoted():
     with pytest.raises(SpecError, match=r"U\+4E2D.*the middle 中"):
         source("the middle 中")

@@ -49,7 +49,10 @@ def _source(body: Body) -> str:
             front,
             paper=document.paper,
             parts=parts,
-            macros=[(name, arguments(text), text) for name, text in definitions.items()],
+            macros=[
+                (body.formulas.command(name), arguments(text), text)
+                for name, text in definitions.items()
+            ],
             characters=spellings(used, document.place),
             matrix_columns=paper.matrix_columns(document),
             uses=set(re.findall(r"\\(?:begin\{)?([A-Za-z]+)", used)),

@@ -181,7 +181,8 @@ class Body(Writer):
         return r"\noindent\rule{\linewidth}{0.4pt}"
 
     def math(self, node: blocks.Math) -> str:
-        if not (latex := self.formulas.checked(strip_terms(node.latex))):
+        check = self.formulas.checked if node.typed is None else self.formulas.authored
+        if not (latex := check(strip_terms(node.latex))):
             return ""
         whole = _WHOLE_DISPLAY.fullmatch(latex)
         if not node.display:

@@ -28,6 +28,16 @@ class Formulas:
         self.definitions: dict[str, str] = {}
         """The commands in use that LaTeX lacks, or that the author has given another meaning."""
 
+    def authored(self, latex: str) -> str:
+        """Check what the author typed, which alone takes the author's meanings of commands."""
+        return _COMMAND.sub(
+            lambda found: self.command(found[1]) if found[1] else found[0], self.checked(latex)
+        )
+
+    def command(self, name: str) -> str:
+        """Rename a macro that has a standard name, so that derived maths keeps its meaning."""
+        return "\\" + "my" * (name in self._macros and name in standard_commands()) + name
+
     def checked(self, latex: str) -> str:
         """Return a formula without its comments and definitions, or refuse it."""
         lines = _COMMENT.sub(lambda found: found[1] or "", modernised(latex)).splitlines()
@@ -53,7 +63,7 @@ class Formulas:
             return True
         if name in self._macros:
             self.definitions[name] = ""  # It may use itself.
-            self.definitions[name] = self.checked(self._macros[name])
+            self.definitions[name] = self.authored(self._macros[name])
         elif name not in standard_commands() and (equivalent := _equivalent(name)):
             self.definitions[name] = equivalent
         return name in self.definitions or name in standard_commands()
