@@ -24,6 +24,7 @@ markdown_extensions:
   - smarty: {smart_dashes: false, smart_ellipses: false}
 extra_css: [manual/tables.css]
 
+strict: true
 validation:
   anchors: warn
   omitted_files: warn
