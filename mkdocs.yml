@@ -24,7 +24,6 @@ markdown_extensions:
   - smarty: {smart_dashes: false, smart_ellipses: false}
 extra_css: [manual/tables.css]
 
-strict: true
 validation:
   anchors: warn
   omitted_files: warn
