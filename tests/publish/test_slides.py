@@ -68,3 +68,9 @@ def test_a_page_needs_no_title_and_no_heading(tmp_path, need, name):
     (tmp_path / "page.md").write_text("Only this.\n\n##\n", encoding="utf-8")
     handout(str(tmp_path / "page.md"), made := tmp_path / name, slides=True)
     assert text_of(need, compiled(need, made) if name == "out.tex" else made) == "Only this. 1"
+
+
+def test_no_slide_shows_one_question_beside_the_network_of_another(tmp_path):
+    questions = block("spec: or\nask: table") + "\n\n" + block("spec: nand\nask: function")
+    slides = list(dealt(page(tmp_path, f"## Reading\n\n{questions}")))
+    assert [plain(slide.content).count("Question") for slide in slides] == [1, 1]

@@ -75,12 +75,12 @@ class _Piece:
 
 
 def _runs(content: Content) -> Iterator[list[_Piece]]:
-    """Start a new slide at each rule, and give each answer slides of its own."""
+    """Start a new slide at each rule, after each question, and around each answer."""
     run: list[_Piece] = []
     for node in _unwrapped(content):
         is_answer = isinstance(node, Admonition) and node.kind == "solution"
-        is_after_answer = run and getattr(run[-1].within, "kind", "") == "solution"
-        if isinstance(node, nodes.Rule) or is_answer or is_after_answer:
+        is_after_box = run and getattr(run[-1].within, "kind", "") in ("question", "solution")
+        if isinstance(node, nodes.Rule) or is_answer or is_after_box:
             yield run
             run = []
         if isinstance(node, Admonition) and (inner := list(_unwrapped(node.content))):
