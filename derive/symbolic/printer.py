@@ -77,6 +77,10 @@ class Printer(LatexPrinter):
         super().__init__({"ln_notation": True})
         self._marks_terms = terms
 
+    def doprint(self, expr: sympy.Basic) -> str:
+        # No delimiters are wanted, and a matrix calls this for each entry.
+        return self._print(expr)
+
     def _print(self, expr: sympy.Basic, **options: object) -> str:
         # SymPy's own dispatch is slow on a large matrix, and passes over a function's base class.
         if isinstance(expr, Term):
