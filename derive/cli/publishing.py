@@ -82,21 +82,25 @@ def worksheet(
 @click.command()
 @_config_file
 @click.option("-d", "--site-dir", type=options.PATH, help="The folder to build into.")
-def build(config_file: Path, site_dir: Path | None) -> None:
+@options.overridable
+def build(config_file: Path, site_dir: Path | None, overrides: list[str]) -> None:
     """Build the site. A false claim fails the build."""
     from derive.publish.website import site
 
-    click.echo(f"Built the site: open {site.build(config_file, site_dir) / 'index.html'}")
+    click.echo(
+        f"Built the site: open {site.build(config_file, site_dir, overrides) / 'index.html'}"
+    )
 
 
 @click.command()
 @_config_file
 @click.option("-a", "--address", metavar="HOST:PORT", help="Where to serve.")
-def serve(config_file: Path, address: str | None) -> None:
+@options.overridable
+def serve(config_file: Path, address: str | None, overrides: list[str]) -> None:
     """Serve the site, and rebuild it on every change."""
     from derive.publish.website import site
 
-    site.serve(config_file, address)
+    site.serve(config_file, address, overrides)
 
 
 @click.command()

@@ -4,7 +4,7 @@ import html
 import logging
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,8 @@ class Failure(Abort):
 
 class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
+        self.overrides: Sequence[str] = ()
+        """From `--set`, for every block. MkDocs keeps this one instance until it shuts down."""
         self._command: str | None = None
         self._server: LiveReloadServer | None = None
         self._stage: Stage | None = None
@@ -117,7 +119,7 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_pre_page(self, page: MkDocsPage, /, **_: Any) -> None:
         path = _shown(page.file.abs_src_path or page.file.src_uri)
         with _reported():
-            read = Page(path, page.file.content_bytes, self._site)
+            read = Page(path, page.file.content_bytes, self._site, overrides=self.overrides)
         self._pages[page.file.src_uri] = WebPage(read, self._has_typesetter)
 
     def on_page_read_source(self, /, *, page: MkDocsPage, **_: Any) -> str:
@@ -195,6 +197,7 @@ class DerivePlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self._watch()
 
     def on_shutdown(self) -> None:
+        self.overrides = ()
         self._finish()
 
     def _finish(self) -> None:

@@ -2,12 +2,11 @@
 
 import io
 from collections.abc import Callable, Mapping
-from importlib import import_module
-from types import ModuleType
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import deserialize
 
 from derive.errors import SpecError
 from derive.spec import limits
@@ -32,7 +31,12 @@ def npz(data: bytes) -> Arrays:
 def mat(data: bytes) -> Arrays:
     if data.startswith((b"MATLAB 7.3", b"\x89HDF", b"Octave-1-")):
         raise SpecError("is not in a version that SciPy reads", hint="save it with `save -v7`")
-    variables = _extra("scipy.io", "mat").loadmat(io.BytesIO(data))
+    try:
+        from scipy.io import loadmat
+    except ImportError:
+        hint = 'install derive with its `mat` extra: pip install ".[mat]" in its folder'
+        raise SpecError("needs the package scipy", hint=hint) from None
+    variables = loadmat(io.BytesIO(data))
     return {
         name: value.toarray() if hasattr(value, "toarray") else value
         for name, value in variables.items()
@@ -41,7 +45,7 @@ def mat(data: bytes) -> Arrays:
 
 
 def safetensors(data: bytes) -> Arrays:
-    tensors = _extra("safetensors", "safetensors").deserialize(data)
+    tensors = deserialize(data)
     return {name: _tensor(**tensor) for name, tensor in sorted(tensors, key=lambda pair: pair[0])}
 
 
@@ -52,14 +56,6 @@ def _tensor(dtype: str, shape: list[int], data: bytes) -> NDArray[Any]:
         code = f"{_SAFETENSORS_TYPES[dtype[0]]}{int(dtype[1:]) // 8}"
         return np.frombuffer(data, code).reshape(shape)
     return np.array(dtype)  # text, which is refused only if this tensor is asked for
-
-
-def _extra(module: str, extra: str) -> ModuleType:
-    try:
-        return import_module(module)
-    except ImportError:
-        hint = f'install derive with its `{extra}` extra: pip install ".[{extra}]" in its folder'
-        raise SpecError(f"needs the package {module.partition('.')[0]}", hint=hint) from None
 
 
 READERS: dict[str, Callable[[bytes], Arrays]] = {

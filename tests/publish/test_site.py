@@ -61,6 +61,12 @@ def test_a_build_deletes_only_what_a_build_wrote(tmp_path):
         assert "old/index.html" not in built
 
 
+def test_set_reaches_every_block_of_that_build_alone(tmp_path, run):
+    course(tmp_path, FILES)
+    assert run("build", "--set", "claim=OR").exit_code == 1
+    assert plain_mkdocs("build").exit_code == 0
+
+
 def test_a_failed_first_build_writes_nothing(tmp_path, run):
     course(tmp_path, {**FILES, "gate.yaml": GATE % -10})
     assert run("build", "-d", "out/site").exit_code == 1

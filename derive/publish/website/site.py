@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,13 +14,13 @@ from mkdocs.exceptions import MkDocsException
 
 from derive.errors import Place, SpecError
 from derive.publish.pages.settings import CONFIG_NAMES
-from derive.publish.plugin import Failure
+from derive.publish.plugin import DerivePlugin, Failure
 
 
-def build(config_file: Path, site_dir: Path | None = None) -> Path:
+def build(config_file: Path, site_dir: Path | None = None, overrides: Sequence[str] = ()) -> Path:
     """Build a site, and return its folder."""
     with _mkdocs(config_file, logging.WARNING) as found:
-        config = _load(found, str(site_dir.absolute()) if site_dir else None)
+        config = _load(found, str(site_dir.absolute()) if site_dir else None, overrides)
         config.plugins.on_startup(command="build", dirty=False)
         try:
             mkdocs_build(config)
@@ -29,9 +29,9 @@ def build(config_file: Path, site_dir: Path | None = None) -> Path:
     return Path(config.site_dir)
 
 
-def serve(config_file: Path, address: str | None = None) -> None:
+def serve(config_file: Path, address: str | None = None, overrides: Sequence[str] = ()) -> None:
     with _mkdocs(config_file, logging.INFO) as found:
-        _load(found, None)
+        _load(found, None, overrides)
         try:
             mkdocs_serve(str(found), dev_addr=address)
         except OSError as error:
@@ -39,11 +39,12 @@ def serve(config_file: Path, address: str | None = None) -> None:
             raise SpecError(cause, hint="try another address, as in -a localhost:8001") from None
 
 
-def _load(config_file: Path, site_dir: str | None) -> MkDocsConfig:
+def _load(config_file: Path, site_dir: str | None, overrides: Sequence[str]) -> MkDocsConfig:
     config = load_config(str(config_file), site_dir=site_dir)
-    if "derive" not in config.plugins:
+    if not isinstance(plugin := config.plugins.get("derive"), DerivePlugin):
         cause = "the plugin `derive` is not on, so no block would be run and no claim checked"
         raise SpecError(cause, Place(str(config_file)), "add `- derive` under `plugins:`")
+    plugin.overrides = overrides
     return config
 
 
