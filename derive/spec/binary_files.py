@@ -45,7 +45,7 @@ def mat(data: bytes) -> Arrays:
 
 
 def safetensors(data: bytes) -> Arrays:
-    tensors = deserialize(data)
+    tensors = deserialize(data)  # type: ignore[no-untyped-call]
     return {name: _tensor(**tensor) for name, tensor in sorted(tensors, key=lambda pair: pair[0])}
 
 
