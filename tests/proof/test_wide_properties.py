@@ -28,6 +28,7 @@ SIEVES = {
     "blocks of a table": lambda spec: blocks(as_table(spec)),
     "diagrams": diagrams,
     "diagrams with finer stairs": lambda spec: diagrams(spec, 16),
+    "diagrams with the finest stairs": lambda spec: diagrams(spec, 2**128),
 }
 ROUNDED = 1 - Fraction(1, 10**50)
 """The true figures are themselves worked out to only so many digits."""
@@ -43,6 +44,11 @@ def sample():
 
 def rows_with(verdict, case, judged):
     return {row for row, found in judged.items() if found.by_case[case].verdict == verdict}
+
+
+def kind_of(judgement, case):
+    row = judgement.row
+    return row.wanted, *judgement.by_case[case].state.sums[len(row.inputs) :]
 
 
 def true_verdict(judged):
@@ -63,7 +69,8 @@ def test_the_sample_holds_every_kind_of_outcome():
 def test_a_sieve_clears_only_rows_that_are_right_and_most_of_those(sieve_for):
     cleared = right = 0
     for (spec, judged), case in product(sample(), AT_ZERO):
-        passed = judged.keys() - set(sieve_for(spec).suspects([case]))
+        suspected = {kind_of(judged[row], case) for row in sieve_for(spec).suspects([case])}
+        passed = {row for row in judged if kind_of(judged[row], case) not in suspected}
         assert passed <= rows_with("proved", case, judged), spec.network
         cleared, right = cleared + len(passed), right + len(rows_with("proved", case, judged))
     assert cleared > 0.6 * right
@@ -128,7 +135,7 @@ def test_floats_keep_within_their_bounds(activation):
 
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)
-@pytest.mark.parametrize("stairs", [1, 16])
+@pytest.mark.parametrize("stairs", [1, 16, 2**128])
 def test_diagrams_keep_within_their_slack(activation, stairs):
     tight = 0
     for network, case, _, passes in networks_of(activation):

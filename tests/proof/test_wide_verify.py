@@ -128,6 +128,27 @@ def test_a_hidden_unit_that_is_far_from_saturated():
     assert decided({"layers": layers, "claim": "majority"}, DIAGRAMS).verdict == "proved"
 
 
+@pytest.mark.parametrize(("gain", "verdict"), [(220_000, "proved"), (220_270, "refuted")])
+def test_a_magnified_leak_that_tips_only_the_row_without_the_lightest_input(gain, verdict):
+    """Without input k the hidden unit gives g(−10 − k/10⁴), and 10/g(−10) is 220,274.66."""
+    weights = [20 + Fraction(k, 10**4) for k in range(100)]
+    layers = [{"weights": [10 - sum(weights), *weights]}, {"weights": ["-9.9997", gain]}]
+    proof = decided({"layers": layers, "claim": "AND"}, DIAGRAMS)
+    assert proof.verdict == verdict
+    if proof.counterexample:
+        assert list(proof.counterexample.inputs.values()) == [0, *[1] * 99]
+
+
+@pytest.mark.parametrize(("at_zero", "verdict"), [(1, "proved"), (None, "undecided")])
+def test_a_tie_between_mirrored_units_on_countless_rows(at_zero, verdict):
+    counter = [-610, *[20] * 60]
+    hidden = {"weights": [counter, [-w for w in counter]]}
+    output = {"weights": [-1, 1, 1], "activation": "step"}
+    output |= {"at_zero": at_zero} if at_zero else {}
+    proof = decided({"layers": [hidden, output], "claim": "true"}, DIAGRAMS)
+    assert proof.verdict == verdict
+
+
 @pytest.mark.parametrize(("relation", "verdict"), [("<", "proved"), ("<=", "refuted")])
 def test_a_sorted_list_over_a_domain(relation, verdict):
     rises = {f"up{k}": {f"x{k}": -1, f"x{k + 1}": 1} for k in range(1, 12)}

@@ -64,10 +64,26 @@ class Algebra(Diagrams):
 
     def rows(self, function: Function, value: int) -> Iterator[list[int]]:
         """Yield the rows where a function has a value, as each input's place in the domain."""
-        last = len(self.circuit.amounts) - 1
-        for path in self.paths(function, value):
-            bits = "".join(map(str, path))
-            yield [min(int(bits[top : top + self._width], 2), last) for top in self._tops]
+        return (self._places("".join(map(str, path))) for path in self.paths(function, value))
+
+    def unlike_rows(
+        self, regions: Sequence[Function], features: Iterable[Function]
+    ) -> Iterator[list[int]]:
+        """Yield one row of these regions for each set of values that the features take in them."""
+        shapes = [(0, 1, node) for node in {node for _, _, node in features} if node]
+        waiting = [("", (region, *shapes)) for region in reversed(regions)]
+        seen: set[tuple[int, tuple[Function, ...]]] = set()
+        while waiting:
+            bits, rest = waiting.pop()
+            if rest[0] == FALSE or (state := (len(bits), rest)) in seen:
+                continue
+            seen.add(state)
+            self.spend(len(rest), rest[-1][0])
+            if len(bits) == self.depth:
+                yield self._places(bits)
+            else:
+                off, on = zip(*(self.branches(each, len(bits)) for each in rest), strict=True)
+                waiting += ((bits + "1", on), (bits + "0", off))
 
     def total(self, constant: int, parts: Iterable[tuple[int, Function]]) -> Function:
         """Return constant + Σ weight · function."""
@@ -98,6 +114,10 @@ class Algebra(Diagrams):
     def larger(self, one: Function, other: Function) -> Function:
         excess = self.rectified(self.total(0, [(1, one), (-1, other)]))
         return self.total(0, [(1, other), (1, excess)])
+
+    def _places(self, bits: str) -> list[int]:
+        last = len(self.circuit.amounts) - 1
+        return [min(int(bits[top : top + self._width], 2), last) for top in self._tops]
 
     def _differs(self, one: Function, other: Function) -> Function:
         if self._is_bit_above(other[2], one[2]):

@@ -25,6 +25,7 @@ _Test = tuple[Check, float]
 class BlockSieve:
     method = "a search in floating point"
     argument = "Every row was computed in floating point, with a proved bound on the error"
+    remainder = "the rows that this left unclear were checked exactly"
 
     def __init__(self, spec: Spec, budget: Budget, most_blocks: float = math.inf) -> None:
         self._network, self._claims = spec.network, claims_of(spec)

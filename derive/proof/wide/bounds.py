@@ -11,7 +11,7 @@ from derive.proof.scalar import AtZero, at_zero_value
 STEEPNESS = {"sigmoid": 1, "tanh": 2}
 """Each of these is the sigmoid of so many times z, stretched between its two ideal values."""
 
-_BITS = 128
+_BITS = 192
 _FAR = 10_000
 """Beyond this, a sigmoid counts as no nearer to 0 or 1, which keeps the fractions short."""
 
@@ -29,6 +29,11 @@ def distance(layer: Layer, case: AtZero, z: Fraction, target: Fraction) -> Fract
         tail = tail.union(arb(0))
     nearer, tail = (high, -tail) if top > 0 else (low, tail)
     return _above(abs(tail if nearer == target else _ball(nearer - target) + tail))
+
+
+def sigmoid(z: Fraction) -> Fraction:
+    """Bound the sigmoid from above."""
+    return _above(1 / (1 + _ball(min(-z, Fraction(_FAR))).exp()))
 
 
 def logit(share: Fraction) -> Fraction:

@@ -26,7 +26,7 @@ from derive.proof.wide.saturated import DiagramSieve
 
 _PATIENCE = 48
 """A sieve with more suspects than this, none of them guilty, gives way to the next."""
-_STAIRS = (1, 16, 256)
+_STAIRS = (1, 16, 256, 2**16, 2**32, 2**128)
 _SAMPLED_BLOCKS = 32
 _AFFORDABLE_SECONDS = 50
 _LEAST_WORK, _FIRST_WORK, _WORK_A_NODE = 500, 100_000, 30
@@ -90,9 +90,11 @@ def _by_diagrams(
     spec: Spec, budget: Budget, circuit: Circuit, order: Sequence[int], work: int
 ) -> Finding:
     algebra = Algebra(circuit, order, work, budget)
+    # Where units count the inputs, there is a kind of row for each count.
+    patience = _PATIENCE + circuit.input_count
     for stairs in _STAIRS:
         with suppress(_TooCoarseError):
-            return settle(spec, DiagramSieve(spec, algebra, stairs), _PATIENCE)
+            return settle(spec, DiagramSieve(spec, algebra, stairs), patience)
     raise _TooCoarseError
 
 
@@ -115,7 +117,7 @@ def settle(spec: Spec, sieve: Sieve, patience: float = math.inf) -> Finding:
     worsts = [sieve.worst(case) for case in (AT_ZERO if is_split else AT_ZERO[:1])]
     row, bound = max(worsts, key=lambda w: math.inf if w.error_bound is None else w.error_bound)
     judged = any(found.judged for found in searches)
-    rest = "; the rows that this left unclear were checked exactly" if judged else ""
+    rest = f"; {sieve.remainder}" if judged else ""
     return Finding("proved", f"{sieve.argument}{rest}.", row, bound)
 
 

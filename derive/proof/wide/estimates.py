@@ -13,16 +13,20 @@ from functools import reduce
 from operator import add
 from typing import NamedTuple, cast
 
+from flint import ctx
+
 from derive.model.activations import ACTIVATIONS
 from derive.model.network import Layer, Network
 from derive.model.weights import Numbers
 from derive.proof.scalar import AtZero, is_open
 from derive.proof.wide.algebra import Algebra
-from derive.proof.wide.bounds import STEEPNESS, at_zero, distance, ideals
+from derive.proof.wide.bounds import STEEPNESS, at_zero, distance, ideals, logit, sigmoid
 from derive.proof.wide.diagrams import TRUE, Function
 
 _NONE = Fraction(0)
 _ABOVE_LN_2 = Fraction(7, 10)
+_SPARE_BITS = 53
+_WORK_A_STAIR = 30
 
 
 class Estimate(NamedTuple):
@@ -44,7 +48,6 @@ class Estimates:
         self.leads: dict[int, Estimate] = {}
         """For a softmax unit: how far its sum is ahead of the others."""
         self.meets_jump = False
-        self._flights: dict[str, tuple[list[Fraction], Numbers]] = {}
 
     def reach(self, summed: Collection[int], valued: Collection[int]) -> None:
         """Estimate these units' sums and those units' values, and whatever they depend on."""
@@ -108,11 +111,26 @@ class Estimates:
         return self._staircase(layer, z, [-1, 0], heights)
 
     def _smooth(self, layer: Layer, z: Estimate) -> Estimate:
-        if (name := layer.activation.name) not in self._flights:
-            self._flights[name] = _flight(layer, self._stairs)
-        edges, heights = self._flights[name]
-        tops = [edge.numerator * z.denominator // edge.denominator for edge in edges]
-        return self._staircase(layer, z, tops, heights)
+        if self._stairs == 1:
+            return self._staircase(layer, z, [0], Numbers.of(ideals(layer)))
+        with ctx.workprec(_SPARE_BITS + self._stairs.bit_length()):
+            return self._staircase(layer, z, *self._flight(layer, z))
+
+    def _flight(self, layer: Layer, z: Estimate) -> tuple[list[int], Numbers]:
+        """Return the tops and the heights of just those stairs on which some row stands.
+
+        A saturated unit stands on few, however fine they are. Any choice of them is sound.
+        """
+        count, scale = self._stairs, Fraction(STEEPNESS[layer.activation.name], z.denominator)
+        start, highest = self._algebra.extremes(z.function)
+        tops, stairs = [start - 1], [0]
+        while start <= highest and (stair := round(sigmoid(start * scale) * count)) < count:
+            self._algebra.spend(_WORK_A_STAIR)
+            tops.append(max(start, logit(Fraction(2 * stair + 1, 2 * count)) // scale))
+            stairs.append(stair)
+            start = self._algebra.split(z.function, tops[-1])[1]
+        low, high = ideals(layer)
+        return tops, Numbers.of([low + (high - low) * k / count for k in (*stairs, count)])
 
     def _staircase(
         self, layer: Layer, z: Estimate, tops: Sequence[int], heights: Numbers
@@ -147,10 +165,3 @@ class Estimates:
         lead = self._algebra.total(0, [(-1, reduce(self._algebra.larger, scaled))])
         crowding = (len(gaps) - 1).bit_length() * _ABOVE_LN_2
         return Estimate(lead, common, max(gap.slack for gap in gaps) + crowding)
-
-
-def _flight(layer: Layer, count: int) -> tuple[list[Fraction], Numbers]:
-    """Return the edges and the heights of equal stairs. Any edges are sound, so floats will do."""
-    (low, high), steepness = ideals(layer), STEEPNESS[layer.activation.name]
-    edges = [Fraction(math.log((k + 0.5) / (count - k - 0.5)) / steepness) for k in range(count)]
-    return edges, Numbers.of([low + (high - low) * k / count for k in range(count + 1)])

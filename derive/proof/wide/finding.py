@@ -35,12 +35,17 @@ class Sieve(Protocol):
     """Its name, as a phrase within a sentence."""
     argument: str
     """Why the rows that it clears are right, as a clause."""
+    remainder: str
+    """How its suspects cover the other rows, as a clause."""
     budget: Budget
     meets_jump: bool
     """False if no unknown `at_zero` comes into any row so far."""
 
     def suspects(self, cases: Sequence[AtZero]) -> Iterator[Row]:
-        """Yield every row that cannot be cleared under any of these cases."""
+        """Yield every row that cannot be cleared under any of these cases, or one just like it.
+
+        Two rows are alike if all units have the same sums on both, and the claims want the same.
+        """
 
     def worst(self, case: AtZero) -> Worst:
         """Bound the error on all rows, once `suspects` has ended and the claim has held."""

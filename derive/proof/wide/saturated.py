@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from derive.model.claims import Row
 from derive.model.spec import Spec
@@ -43,6 +43,7 @@ class DiagramSieve:
         "Decision diagrams of the network and of the claim agree, "
         "with a proved bound on each unit's error carried from layer to layer"
     )
+    remainder = "the rows that this left unclear were checked exactly, one for all with equal sums"
 
     def __init__(self, spec: Spec, algebra: Algebra, stairs: int) -> None:
         self._network, self._claims = spec.network, claims_of(spec)
@@ -59,8 +60,10 @@ class DiagramSieve:
         for case in cases[1:] if self.meets_jump else ():
             also = reduce(algebra.either, (tested.doubted for tested in self._tests(case)), FALSE)
             regions = [algebra.both(region, also) for region in regions]
-        for region in dict.fromkeys(regions):
-            yield from map(self._row, algebra.rows(region, 1))
+        if regions := [region for region in dict.fromkeys(regions) if region != FALSE]:
+            # The first suspect is mostly guilty, and then the rows need not be told apart.
+            yield self._row(next(algebra.rows(regions[0], 1)))
+            yield from map(self._row, algebra.unlike_rows(regions, self._features()))
 
     def worst(self, case: AtZero) -> Worst:
         tests = self._tests(case)
@@ -73,6 +76,15 @@ class DiagramSieve:
 
     def tick(self) -> None:
         self._algebra.tick()
+
+    def _features(self) -> list[Function]:
+        """List all that a row's verdict hangs on: the claims, and what the inputs add to sums."""
+        inputs, features = self._algebra.inputs, self._algebra.truths.copy()
+        for unit in self._network.units:
+            edges = zip(cast("Numbers", unit.weights).numerators, unit.sources, strict=True)
+            parts = [(weight, inputs[node]) for weight, node in edges if node < len(inputs)]
+            features.append(self._algebra.total(0, parts))
+        return features
 
     def _tests(self, case: AtZero) -> list[_Tested]:
         if case not in self._tested:
