@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from textwrap import wrap
 
 from derive.errors import counted
 from derive.model import formula_text
@@ -21,6 +22,7 @@ from derive.proof.rounding import beside, shown
 DIGITS = 3
 """Enough to follow a proof, where the spec asks for no other number."""
 _MOST_INPUTS_NAMED = 8
+_MOST_BITS_LISTED, _BITS_A_GROUP = 24, 10
 _MOST_ROWS_COUNTED = 10**9
 HALF = Numeral("1", denominator="2")
 
@@ -157,6 +159,9 @@ def row_named(spec: Spec, row: Row) -> Phrase:
             " but for ",
             named(others),
         ) * bool(others)
+    if len(inputs) > _MOST_BITS_LISTED and set(row.inputs) == set(ZERO_ONE):
+        bits = "".join(map(str, row.inputs))
+        return "(" + " ".join(wrap(bits, _BITS_A_GROUP)) + ")"
     return "(" + ", ".join(exact(x).text for x in row.inputs) + ")"
 
 

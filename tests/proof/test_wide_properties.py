@@ -20,6 +20,7 @@ from derive.proof.wide.blocks import worst_rows
 from derive.proof.wide.decide import settle
 from derive.proof.wide.estimates import Estimates
 from derive.proof.wide.floats import FloatNetwork
+from derive.proof.wide.twins import with_twins_merged
 from derive.spec import load
 
 SEEDS = range(300)
@@ -103,6 +104,17 @@ def test_the_worst_row_is_among_the_few_that_are_offered():
         assert found >= ROUNDED * max(max(errors(spec, j)) for j in judged.values()), spec.network
         offered += len(rows)
     assert offered < 0.6 * sum(len(judged) for _, judged in sample())
+
+
+def test_merging_twins_changes_no_sum():
+    changed = 0
+    for spec, judged in sample():
+        merged = with_twins_merged(spec.network, Budget())
+        pairs = zip(merged.units, spec.network.units, strict=True)
+        changed += any(list(new.weights) != list(old.weights) for new, old in pairs)
+        for row, judgement in judged.items():
+            assert run(merged, row.inputs, "low").sums == judgement.by_case["low"].state.sums
+    assert changed >= 5
 
 
 def networks_of(activation):

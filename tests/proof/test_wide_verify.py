@@ -140,13 +140,23 @@ def test_a_magnified_leak_that_tips_only_the_row_without_the_lightest_input(gain
 
 
 @pytest.mark.parametrize(("at_zero", "verdict"), [(1, "proved"), (None, "undecided")])
-def test_a_tie_between_mirrored_units_on_countless_rows(at_zero, verdict):
-    counter = [-610, *[20] * 60]
-    hidden = {"weights": [counter, [-w for w in counter]]}
-    output = {"weights": [-1, 1, 1], "activation": "step"}
+def test_a_tie_between_twins_on_countless_rows(at_zero, verdict):
+    """2g(−2u) + tanh u = 1, for a u that has another value on every row."""
+    u = {"bias": Fraction(-1, 3), **{x: Fraction(1, 2**k) for k, x in enumerate(names(60))}}
+    hidden = [
+        {"weights": {"p": {source: -2 * weight for source, weight in u.items()}}},
+        {"weights": {"q": u}, "activation": "tanh"},
+    ]
+    output = {"weights": {"y": {"bias": -1, "p": 2, "q": 1}}, "activation": "step"}
     output |= {"at_zero": at_zero} if at_zero else {}
-    proof = decided({"layers": [hidden, output], "claim": "true"}, DIAGRAMS)
-    assert proof.verdict == verdict
+    keys = {"inputs": 60, "layers": [*hidden, output], "claim": "true"}
+    assert decided(keys, DIAGRAMS).verdict == verdict
+
+
+def test_a_leak_finer_than_any_stair_decides_countless_rows():
+    """g(u) is above 0 even at u = −61,000, and the rows have only 61 different sums."""
+    layers = [{"weights": [-61_000, *[2000] * 60]}, {"weights": [0, 1]}]
+    assert decided({"layers": layers, "claim": "true"}, DIAGRAMS).verdict == "proved"
 
 
 @pytest.mark.parametrize(("relation", "verdict"), [("<", "proved"), ("<=", "refuted")])
@@ -173,6 +183,28 @@ def test_softmax(keys, verdict):
     proof = decided(keys, DIAGRAMS)
     assert proof.verdict == verdict
     assert verdict == "refuted" or sum(proof.decision.witness.row.inputs) in (20, 21)
+
+
+def test_the_worst_row_of_a_softmax_that_its_bounds_cannot_clear():
+    """Against two rivals at 0, a sum of 10 errs by 9.079·10⁻⁵, and one of −10 by far less."""
+    layer = {"weights": [[0] * 41, [0] * 41, [-410, *[20] * 40]], "activation": "softmax"}
+    keys = {"layers": [layer], "claim": {"a2_3": "majority"}, "tolerance": "0.0000908"}
+    proof = decided(keys, DIAGRAMS)
+    assert (proof.verdict, sum(proof.decision.witness.row.inputs)) == ("proved", 21)
+
+
+def test_the_largest_error_is_exact_where_a_million_rows_share_it():
+    layers = [{"weights": [-599, *[20] * 10], "activation": "relu"}, {"weights": [-10, 200]}]
+    layers.append({"weights": [-10, 20]})
+    keys = {"layers": layers, "domain": [0, 1, 2, 3], "claim": " + ".join(names(10)) + " == 30"}
+    found = verify(load(keys), Budget(5)).json()
+    assert (found["max_error"], found["max_error_is_bound"]) == ("4.54391048766308e-5", False)
+
+
+def test_a_long_row_is_named_in_groups_of_ten_bits():
+    signs = [1, -1] * 13
+    proof = verify(load({"layers": [{"weights": [-12.5, *signs]}], "claim": "false"}))
+    assert "at (1010101010 1010101010 101010), " in proof.message
 
 
 def test_a_long_table_with_one_wrong_row():

@@ -25,7 +25,6 @@ _Test = tuple[Check, float]
 class BlockSieve:
     method = "a search in floating point"
     argument = "Every row was computed in floating point, with a proved bound on the error"
-    remainder = "the rows that this left unclear were checked exactly"
 
     def __init__(self, spec: Spec, budget: Budget, most_blocks: float = math.inf) -> None:
         self._network, self._claims = spec.network, claims_of(spec)
@@ -39,13 +38,14 @@ class BlockSieve:
         network, claims = self._network, self._claims
         tests = cache(lambda case: [*map(self._test, checks(network, claims, case))])
         kept = self._scores[cases[0]] = scores(network, claims, self._floats)
+        seen: set[bytes] = set()
         for batch in self._batches():
             unclear = np.ones(batch.inputs.shape[1], bool)
             for case, block in self._blocks(batch, cases):
                 unclear &= self._unclear(batch, block, tests(case))
                 for score in kept if case == cases[0] else ():
                     score.note(batch, block)
-            yield from map(batch.row, np.flatnonzero(unclear).tolist())
+            yield from self._unlike(batch, block, unclear, seen)
 
     def worst(self, case: AtZero) -> Worst:
         return worst(self._scores[case])
@@ -53,10 +53,24 @@ class BlockSieve:
     def contenders(self) -> Iterator[Row]:
         """Yield rows among which each claimed unit has its greatest error."""
         kept = scores(self._network, self._claims, self._floats)
+        seen: set[bytes] = set()
         for batch in self._batches():
-            blocks = self._blocks(batch, AT_ZERO)
+            blocks = list(self._blocks(batch, AT_ZERO))
             marks = [score.contenders(batch, block) for _, block in blocks for score in kept]
-            yield from map(batch.row, np.flatnonzero(np.any(marks, axis=0)).tolist())
+            yield from self._unlike(batch, blocks[0][1], np.any(marks, axis=0), seen)
+
+    def _unlike(self, batch: Batch, block: Block, marked: Flags, seen: set[bytes]) -> Iterator[Row]:
+        """Yield the marked rows, but for those known to have the sums and claims of one seen."""
+        columns = np.flatnonzero(marked)
+        sums = self._floats.deciding_sums(block, columns) if len(columns) else None
+        if sums is None:
+            yield from map(batch.row, columns.tolist())
+            return
+        kinds = np.vstack([sums, batch.wanted[:, columns]]).T
+        for column, kind in zip(columns.tolist(), map(np.ndarray.tobytes, kinds), strict=True):
+            if kind not in seen:
+                seen.add(kind)
+                yield batch.row(column)
 
     def _batches(self) -> Iterator[Batch]:
         network = self._network

@@ -6,15 +6,18 @@ costs time but never the truth. Sieves are tried in turn, the cheap ones first.
 
 import gc
 import math
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from derive.model.claims import Row
 from derive.model.spec import Spec
-from derive.proof.budget import Budget
+from derive.proof.budget import Budget, OutOfTime
+from derive.proof.margins import least_margin
 from derive.proof.rows import Verdict, claims_of, judge
 from derive.proof.scalar import AT_ZERO, AtZero
 from derive.proof.wide.algebra import MOST_WORK, Algebra
@@ -23,17 +26,20 @@ from derive.proof.wide.cost import seconds_in_blocks
 from derive.proof.wide.finding import Finding, Sieve, TooLargeError
 from derive.proof.wide.order import network_walk, orders
 from derive.proof.wide.saturated import DiagramSieve
+from derive.proof.wide.twins import with_twins_merged
 
 _PATIENCE = 48
 """A sieve with more suspects than this, none of them guilty, gives way to the next."""
 _STAIRS = (1, 16, 256, 2**16, 2**32, 2**128)
 _SAMPLED_BLOCKS = 32
+_SUSPECTS_KEPT = 256
 _AFFORDABLE_SECONDS = 50
 _LEAST_WORK, _FIRST_WORK, _WORK_A_NODE = 500, 100_000, 30
 _WORK_A_SECOND = 4000
 """Diagrams get this much for each second that blocks would take: a few per cent of that time."""
 _WORK_A_ROW = 8
 """They get this much for each row, where the rows would otherwise be judged one by one."""
+_REST = "; the rows that this left unclear were checked exactly, or have the sums of one that was"
 
 
 class _TooCoarseError(Exception):
@@ -43,7 +49,8 @@ class _TooCoarseError(Exception):
 class _Search(NamedTuple):
     verdict: Verdict
     row: Row | None
-    judged: int
+    judged: Sequence[Row]
+    """The last few suspects."""
 
 
 def decide(spec: Spec, budget: Budget) -> Finding:
@@ -57,20 +64,21 @@ def decide(spec: Spec, budget: Budget) -> Finding:
 def _attempts(spec: Spec, budget: Budget) -> Iterator[Callable[[], Finding]]:
     claims, seconds = claims_of(spec), seconds_in_blocks(spec)
 
-    def diagrams(work: int) -> Iterator[Callable[[], Finding]]:
+    def diagrams(spec: Spec, work: int) -> Iterator[Callable[[], Finding]]:
         if not claims.table and work >= _LEAST_WORK:
             circuit = Circuit(claims)
             for order in orders(circuit, network_walk(spec.network, claims.units)):
                 yield partial(_by_diagrams, spec, budget, circuit, order, work)
 
     first_work = min(_FIRST_WORK + _WORK_A_NODE * len(spec.network.nodes), MOST_WORK)
-    quick = diagrams(min(first_work, int(seconds * _WORK_A_SECOND)))
-    yield from islice(quick, 1)
+    quick_work = min(first_work, int(seconds * _WORK_A_SECOND))
+    yield from islice(diagrams(spec, quick_work), 1)
     # Even where blocks cannot finish, a few of them expose a claim that is plainly false.
     most_blocks = math.inf if claims.table or seconds < _AFFORDABLE_SECONDS else _SAMPLED_BLOCKS
     yield partial(_by_blocks, spec, budget, most_blocks, _PATIENCE)
-    yield from quick
-    yield from diagrams(min(MOST_WORK, claims.row_count * _WORK_A_ROW))
+    merged = replace(spec, network=with_twins_merged(spec.network, budget))
+    yield from diagrams(merged, quick_work)
+    yield from diagrams(merged, min(MOST_WORK, claims.row_count * _WORK_A_ROW))
 
 
 @contextmanager
@@ -116,18 +124,23 @@ def settle(spec: Spec, sieve: Sieve, patience: float = math.inf) -> Finding:
         return Finding("refuted" if is_refuted else "undecided", argument, blamed)
     worsts = [sieve.worst(case) for case in (AT_ZERO if is_split else AT_ZERO[:1])]
     row, bound = max(worsts, key=lambda w: math.inf if w.error_bound is None else w.error_bound)
-    judged = any(found.judged for found in searches)
-    rest = f"; {sieve.remainder}" if judged else ""
+    judged = [suspect for found in searches for suspect in found.judged]
+    if judged and bound is None:  # The bounds rank these rows badly, or they would be cleared.
+        candidates = (judge(spec, each, sieve.budget) for each in dict.fromkeys([row, *judged]))
+        with suppress(OutOfTime):
+            row = least_margin(spec.network, claims_of(spec), candidates).outcome.row
+    rest = _REST if judged else ""
     return Finding("proved", f"{sieve.argument}{rest}.", row, bound)
 
 
 def _search(spec: Spec, sieve: Sieve, patience: float, cases: Sequence[AtZero]) -> _Search:
     """Look for a row that fails under all of these cases, or else for one that is undecided."""
-    doubtful, judged = None, 0
-    for judged, row in enumerate(sieve.suspects(cases), 1):
-        if judged > patience:
+    doubtful, judged = None, deque[Row](maxlen=_SUSPECTS_KEPT)
+    for count, row in enumerate(sieve.suspects(cases), 1):
+        if count > patience:
             raise _TooCoarseError
         sieve.tick()
+        judged.append(row)
         outcomes = judge(spec, row, sieve.budget).by_case
         verdicts = {outcomes[case].verdict for case in cases}
         if verdicts == {"refuted"}:

@@ -35,8 +35,6 @@ class Sieve(Protocol):
     """Its name, as a phrase within a sentence."""
     argument: str
     """Why the rows that it clears are right, as a clause."""
-    remainder: str
-    """How its suspects cover the other rows, as a clause."""
     budget: Budget
     meets_jump: bool
     """False if no unknown `at_zero` comes into any row so far."""

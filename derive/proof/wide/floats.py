@@ -128,6 +128,16 @@ class FloatNetwork:
                     _activate(layer.activation.name, sums[nodes], values[nodes])
         return Block(sums, values, blurred, meets_jump)
 
+    def deciding_sums(self, block: Block, columns: NDArray[np.intp]) -> NDArray[np.int64] | None:
+        """Give the first layer's exact sums, in steps of their grids, if they decide all others."""
+        first, *later = self._network.layers
+        nodes = _span(first.units)
+        grids = np.array(self.sum_grids[nodes])
+        skips = any(node < nodes.start for layer in later for node in layer.columns)
+        if skips or not resolves(self.sum_errors[nodes], grids).all():
+            return None
+        return np.asarray(np.rint(block.sums[nodes, columns] * grids[:, None]), np.int64)
+
     def _jump(self, layer: Layer, case: AtZero, z: Floats, out: Floats) -> Flags:
         """Fill in the values, and return where z may be 0."""
         low, high = ideals(layer)

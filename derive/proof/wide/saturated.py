@@ -43,7 +43,6 @@ class DiagramSieve:
         "Decision diagrams of the network and of the claim agree, "
         "with a proved bound on each unit's error carried from layer to layer"
     )
-    remainder = "the rows that this left unclear were checked exactly, one for all with equal sums"
 
     def __init__(self, spec: Spec, algebra: Algebra, stairs: int) -> None:
         self._network, self._claims = spec.network, claims_of(spec)
