@@ -27,10 +27,6 @@ class Polynomial:
     def symbols(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for monomial, _ in self.terms for name in monomial))
 
-    @property
-    def degree(self) -> int:
-        return max(len(monomial) for monomial, _ in self.terms)
-
     def at(self, values: Mapping[str, Fraction]) -> Weight:
         """Put numbers in place of some or all of the symbols."""
         return collect(
