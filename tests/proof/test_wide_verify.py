@@ -207,6 +207,19 @@ def test_a_long_row_is_named_in_groups_of_ten_bits():
     assert "at (1010101010 1010101010 101010), " in proof.message
 
 
+@pytest.mark.parametrize("is_hidden", [False, True], ids=["tolerance", "leak"])
+def test_a_limit_that_falls_among_the_sums_of_unrelated_weights(is_hidden):
+    """Only where 50 of these weights exceed 1,000 by 0.33, which is rare, is g(z) > 1/15,836."""
+    chance = random.Random(0)
+    weights = [20 + Fraction(chance.randrange(200), 20_000) for _ in range(101)]
+    keys = {"layers": [{"weights": [-1010, *weights]}], "claim": "majority"}
+    if is_hidden:
+        keys["layers"].append({"weights": [-1, 15_836]})
+    else:
+        keys["tolerance"] = Fraction(1, 15_836)
+    assert decided(keys, "closest calls").verdict == "refuted"
+
+
 def test_a_long_table_with_one_wrong_row():
     chance = random.Random(0)
     table = [[k % 2, *(chance.randint(0, 99) / 7 for _ in range(9)), k % 2] for k in range(1500)]

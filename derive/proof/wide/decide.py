@@ -25,7 +25,7 @@ from derive.proof.wide.circuit import Circuit
 from derive.proof.wide.cost import seconds_in_blocks
 from derive.proof.wide.finding import Finding, Sieve, TooLargeError
 from derive.proof.wide.order import network_walk, orders
-from derive.proof.wide.saturated import DiagramSieve
+from derive.proof.wide.saturated import DiagramSieve, closest_calls
 from derive.proof.wide.twins import with_twins_merged
 
 _PATIENCE = 48
@@ -39,7 +39,11 @@ _WORK_A_SECOND = 4000
 """Diagrams get this much for each second that blocks would take: a few per cent of that time."""
 _WORK_A_ROW = 8
 """They get this much for each row, where the rows would otherwise be judged one by one."""
+_FOUND = "This row was found by {}, and then checked exactly."
 _REST = "; the rows that this left unclear were checked exactly, or have the sums of one that was"
+
+_Store = Callable[[], Algebra]
+"""Makes an empty store of diagrams, so that it lives no longer than the attempt that fills it."""
 
 
 class _TooCoarseError(Exception):
@@ -64,11 +68,13 @@ def decide(spec: Spec, budget: Budget) -> Finding:
 def _attempts(spec: Spec, budget: Budget) -> Iterator[Callable[[], Finding]]:
     claims, seconds = claims_of(spec), seconds_in_blocks(spec)
 
-    def diagrams(spec: Spec, work: int) -> Iterator[Callable[[], Finding]]:
+    def diagrams(
+        spec: Spec, work: int, method: Callable[[Spec, _Store], Finding] = _by_diagrams
+    ) -> Iterator[Callable[[], Finding]]:
         if not claims.table and work >= _LEAST_WORK:
             circuit = Circuit(claims)
             for order in orders(circuit, network_walk(spec.network, claims.units)):
-                yield partial(_by_diagrams, spec, budget, circuit, order, work)
+                yield partial(method, spec, partial(Algebra, circuit, order, work, budget))
 
     first_work = min(_FIRST_WORK + _WORK_A_NODE * len(spec.network.nodes), MOST_WORK)
     quick_work = min(first_work, int(seconds * _WORK_A_SECOND))
@@ -76,6 +82,7 @@ def _attempts(spec: Spec, budget: Budget) -> Iterator[Callable[[], Finding]]:
     # Even where blocks cannot finish, a few of them expose a claim that is plainly false.
     most_blocks = math.inf if claims.table or seconds < _AFFORDABLE_SECONDS else _SAMPLED_BLOCKS
     yield partial(_by_blocks, spec, budget, most_blocks, _PATIENCE)
+    yield from islice(diagrams(spec, quick_work, _by_closest_calls), 1)
     merged = replace(spec, network=with_twins_merged(spec.network, budget))
     yield from diagrams(merged, quick_work)
     yield from diagrams(merged, min(MOST_WORK, claims.row_count * _WORK_A_ROW))
@@ -94,12 +101,20 @@ def _without_collector() -> Iterator[None]:
 
 
 @_without_collector()
-def _by_diagrams(
-    spec: Spec, budget: Budget, circuit: Circuit, order: Sequence[int], work: int
-) -> Finding:
-    algebra = Algebra(circuit, order, work, budget)
+def _by_closest_calls(spec: Spec, store: _Store) -> Finding:
+    """Refute a claim whose failing rows are too intricate for a diagram to hold them all."""
+    algebra = store()
+    for row in islice(closest_calls(spec, algebra), _PATIENCE):
+        if judge(spec, row, algebra.budget).verdict == "refuted":
+            return Finding("refuted", _FOUND.format("a search for the closest calls"), row)
+    raise _TooCoarseError
+
+
+@_without_collector()
+def _by_diagrams(spec: Spec, store: _Store) -> Finding:
+    algebra = store()
     # Where units count the inputs, there is a kind of row for each count.
-    patience = _PATIENCE + circuit.input_count
+    patience = _PATIENCE + algebra.circuit.input_count
     for stairs in _STAIRS:
         with suppress(_TooCoarseError):
             return settle(spec, DiagramSieve(spec, algebra, stairs), patience)
@@ -119,7 +134,7 @@ def settle(spec: Spec, sieve: Sieve, patience: float = math.inf) -> Finding:
     is_split = sieve.meets_jump and together.verdict != "refuted"
     searches = [search([case]) for case in AT_ZERO] if is_split else [together]
     if blamed := next((found.row for found in searches if found.row), None):
-        argument = f"This row was found by {sieve.method}, and then checked exactly."
+        argument = _FOUND.format(sieve.method)
         is_refuted = all(found.verdict == "refuted" for found in searches)
         return Finding("refuted" if is_refuted else "undecided", argument, blamed)
     worsts = [sieve.worst(case) for case in (AT_ZERO if is_split else AT_ZERO[:1])]

@@ -37,6 +37,19 @@ class _Extreme(NamedTuple):
     value: int
 
 
+def closest_calls(spec: Spec, algebra: Algebra) -> Iterator[Row]:
+    """Yield the rows that bring each unit's sum nearest to 0, from either side, last unit first.
+
+    There its error is greatest, so that is where a tolerance or a leak is likeliest to tell.
+    """
+    claims, estimates = claims_of(spec), Estimates(algebra, spec.network, "low", 1)
+    estimates.reach(claims.units, ())
+    for function, _, _ in reversed(estimates.sums.values()):
+        for value in algebra.split(function, 0)[:2]:
+            if isinstance(value, int):
+                yield claims.row([claims.values[k] for k in next(algebra.rows(function, value))])
+
+
 class DiagramSieve:
     method = "comparing decision diagrams of the network and the claim"
     argument = (
