@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
@@ -19,6 +20,7 @@ from derive.spec.numbers import decimal, too_long
 from derive.spec.syntax import Syntax, operator_of, parsed
 from derive.spec.values import Array, Scalar, Value, shortened
 
+_FRACTION = re.compile(r"[-+]?[0-9]{1,50}/[1-9][0-9]{0,50}")
 _MOST_BITS = 7 * limits.NUMBER_DIGITS  # the longest mantissa times the largest power of ten
 _NO_SYMBOLS = RESERVED - {"bias", "threshold"} | {"null", "none", "log", "exp"}
 
@@ -29,6 +31,9 @@ def weight(value: Value) -> Weight:
 
         return exact_grid(value.array, value).row(0)[0]
     scalar = value.scalar("a number")
+    # The parser is slow, so plain decimals and fractions go round it.
+    if _FRACTION.fullmatch(scalar.text):
+        return Fraction(scalar.text)
     plain = decimal(scalar.text, scalar)
     return evaluated(parsed(scalar, "a number"), scalar) if plain is None else plain
 
