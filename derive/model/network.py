@@ -1,7 +1,7 @@
 """A feed-forward network.
 
 Inputs and units are *nodes*, numbered from 0 in network order. Depth 0 is the input layer.
-Whatever the notation prints, ids count as the lecture does: `a2_1` is the first hidden unit.
+In ids the inputs are layer 1, whatever the notation prints, so hidden units start at `a2_1`.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Text and weight files in, model out: the only layer that knows how people type."""
+"""Reads specs and weight files into the model. Later layers never see how they were typed."""
 
 from derive.spec.reader import SPEC_KEYS
 from derive.spec.sources import load, load_block

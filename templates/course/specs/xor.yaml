@@ -1,6 +1,6 @@
 title: XOR
 layers:
-  - weights:  # one row a unit, bias first
+  - weights:  # each row is a unit, and starts with its bias
       - [-10, 20, 20]
       - [30, -20, -20]
   - weights: [-30, 20, 20]
