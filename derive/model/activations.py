@@ -34,3 +34,6 @@ ACTIVATIONS = {
         Activation("softmax", "softmax", ZERO_ONE, elementwise=False),
     )
 }
+
+STEEPNESS = {"sigmoid": 1, "tanh": 2}
+"""Each of these is the sigmoid of so many times z, stretched between its two ideal values."""

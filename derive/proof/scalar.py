@@ -76,6 +76,11 @@ def at_zero_value(layer: Layer, case: AtZero) -> Fraction:
     return low if case == "low" else high if case == "high" else (low + high) / 2
 
 
+def at_zero(layer: Layer, case: AtZero) -> Fraction:
+    """Return what a layer that jumps gives at exactly 0."""
+    return at_zero_value(layer, case) if layer.at_zero is None else layer.at_zero
+
+
 def _sums(layer: Layer, values: Sequence[Real]) -> Iterator[Real]:
     all_columns = None
     for unit in layer.units:
@@ -93,6 +98,6 @@ def activated(layer: Layer, sums: Sequence[Real], case: AtZero = "middle") -> li
         return functions.softmax(sums)
     if activation.jumps and activation.ideals:
         low, high = activation.ideals
-        at_zero = at_zero_value(layer, case) if layer.at_zero is None else layer.at_zero
-        return [functions.jump(z, low, at_zero, high) for z in sums]
+        on_jump = at_zero(layer, case)
+        return [functions.jump(z, low, on_jump, high) for z in sums]
     return list(map(_CONTINUOUS[activation.name], sums))

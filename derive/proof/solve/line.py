@@ -13,6 +13,7 @@ from operator import and_
 
 import sympy
 
+from derive.model.activations import STEEPNESS
 from derive.model.claims import Row
 from derive.model.formula import RELATIONS
 from derive.model.polynomial import Weight, terms_of
@@ -177,7 +178,7 @@ class _Analysis:
 def _slopes(system: System) -> Iterator[Fraction]:
     """Yield what the symbol is multiplied by inside each sigmoid, a tanh being one of 2z."""
     for value in system.applied.values():
-        if doubling := {"sigmoid": 1, "tanh": 2}.get(value.layer.activation.name):
+        if doubling := STEEPNESS.get(value.layer.activation.name):
             for monomial, coefficient in terms_of(value.sum):
                 if system.symbols[0] in monomial:
                     yield doubling * coefficient

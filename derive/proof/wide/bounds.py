@@ -4,12 +4,9 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpq
 
-from derive.model.activations import Pair
+from derive.model.activations import STEEPNESS, Pair
 from derive.model.network import Layer
-from derive.proof.scalar import AtZero, at_zero_value
-
-STEEPNESS = {"sigmoid": 1, "tanh": 2}
-"""Each of these is the sigmoid of so many times z, stretched between its two ideal values."""
+from derive.proof.scalar import AtZero, at_zero
 
 _BITS = 192
 _FAR = 10_000
@@ -46,11 +43,6 @@ def ideals(layer: Layer) -> Pair:
     """Return the two values between which a bounded activation runs."""
     assert layer.activation.ideals
     return layer.activation.ideals
-
-
-def at_zero(layer: Layer, case: AtZero) -> Fraction:
-    """Return what a layer that jumps gives at exactly 0."""
-    return at_zero_value(layer, case) if layer.at_zero is None else layer.at_zero
 
 
 def _rational(layer: Layer, case: AtZero, z: Fraction) -> Fraction:

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from derive.model.activations import Pair
+from derive.model.activations import STEEPNESS, Pair
 from derive.model.claims import Claims
 from derive.model.network import Layer, Network
-from derive.proof.scalar import AtZero
-from derive.proof.wide.bounds import STEEPNESS, at_zero, logit
+from derive.proof.scalar import AtZero, at_zero
+from derive.proof.wide.bounds import logit
 
 
 class Limit(NamedTuple):

@@ -15,12 +15,12 @@ from typing import NamedTuple, cast
 
 from flint import ctx
 
-from derive.model.activations import ACTIVATIONS
+from derive.model.activations import ACTIVATIONS, STEEPNESS
 from derive.model.network import Layer, Network
 from derive.model.weights import Numbers
-from derive.proof.scalar import AtZero, is_open
+from derive.proof.scalar import AtZero, at_zero, is_open
 from derive.proof.wide.algebra import Algebra
-from derive.proof.wide.bounds import STEEPNESS, at_zero, distance, ideals, logit, sigmoid
+from derive.proof.wide.bounds import distance, ideals, logit, sigmoid
 from derive.proof.wide.diagrams import TRUE, Function
 
 _NONE = Fraction(0)

@@ -16,8 +16,8 @@ from threadpoolctl import ThreadpoolController
 
 from derive.model.network import Layer, Network, Unit
 from derive.model.weights import Numbers
-from derive.proof.scalar import AtZero, is_open
-from derive.proof.wide.bounds import at_zero, ideals
+from derive.proof.scalar import AtZero, at_zero, is_open
+from derive.proof.wide.bounds import ideals
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]

@@ -7,10 +7,11 @@ from functools import partial
 
 import numpy as np
 
+from derive.model.activations import STEEPNESS
 from derive.model.claims import Claims, Row
 from derive.model.network import Network
 from derive.proof.wide.batches import Batch
-from derive.proof.wide.bounds import STEEPNESS, distance
+from derive.proof.wide.bounds import distance
 from derive.proof.wide.finding import Worst
 from derive.proof.wide.floats import ROUNDING, Block, Flags, FloatNetwork, Floats, resolves
 

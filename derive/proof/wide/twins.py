@@ -5,10 +5,11 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple, cast
 
+from derive.model.activations import STEEPNESS
 from derive.model.network import Network, Unit
 from derive.model.weights import Numbers
 from derive.proof.budget import Budget
-from derive.proof.wide.bounds import STEEPNESS, ideals
+from derive.proof.wide.bounds import ideals
 
 _Sum = tuple[Fraction, tuple[tuple[int, Fraction], ...]]
 """A constant, and the weights other than 0 on the shapes, in order."""
