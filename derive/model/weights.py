@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,9 @@ from fractions import Fraction
 from typing import TypeVar, overload
 
 from derive.model.polynomial import Polynomial, Weight
+
+WEIGHT_ID = re.compile(r"t([1-9][0-9]{0,5})_([1-9][0-9]{0,5})_(0|[1-9][0-9]{0,5})")
+"""Reads what `weight_id` writes."""
 
 _W = TypeVar("_W", covariant=True)
 

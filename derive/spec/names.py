@@ -1,17 +1,16 @@
 """The names of inputs and units."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from derive.errors import SpecError, suggest
 from derive.model.formula import GATES
 from derive.model.network import Network, Node
+from derive.model.weights import WEIGHT_ID
 from derive.spec.values import Value, shortened
 
 RESERVED = frozenset({*GATES, "not", "true", "false", "bias", "threshold"})
 _SUBSCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 _LONGEST = 200
-_WEIGHT_ID = re.compile(r"t([1-9][0-9]{0,5})_([1-9][0-9]{0,5})_(0|[1-9][0-9]{0,5})")
 
 
 def plain_digits(text: str) -> str:
@@ -59,7 +58,7 @@ class Names:
 
 def weight(value: Value, network: Network) -> str | None:
     """Read an id such as t1_2_0, if the network has that weight."""
-    if match := _WEIGHT_ID.fullmatch(value.scalar("a name").text.lower()):
+    if match := WEIGHT_ID.fullmatch(value.scalar("a name").text.lower()):
         depth, unit, column = map(int, match.groups())
         for layer in network.layers[depth - 1 : depth]:
             exists = unit <= len(layer.units) and column <= len(layer.columns)

@@ -1,18 +1,15 @@
 """The `notation` key: a textbook's name, or one with single symbols changed."""
 
 import re
-import unicodedata
 from dataclasses import replace
 from typing import Any
 
+from derive.model.markup import GREEK
 from derive.model.notation import NOTATIONS, SYMBOL_PARTS, Notation
 from derive.spec.values import Entries, Value
 
-_GREEK = frozenset(
-    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi "  # noqa: SIM905
-    "pi rho sigma tau upsilon phi varphi chi psi omega "
-    "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split()
-)
+_VARIANTS = {"ϑ": "vartheta", "ϕ": "phi", "ϵ": "epsilon", "ς": "sigma", "Υ": "Upsilon"}
+_GREEK = GREEK | {name: f"\\{name}" for name in ("varepsilon", "vartheta", "varphi", "Upsilon")}
 _STYLED = re.compile(r"\\(mathbf|mathcal|mathrm|mathsf|boldsymbol|operatorname)\s*\{(.*)\}")
 
 
@@ -36,11 +33,8 @@ def _symbol(value: Value) -> str:
     text = value.scalar("a symbol").text
     styled = _STYLED.fullmatch(text)
     core = styled[2].strip() if styled else text
-    if len(core) == 1 and (name := unicodedata.name(core, "")).startswith("GREEK"):
-        letter = name.split()[-1].lower().replace("lamda", "lambda")
-        core = letter.title() if core.isupper() else letter
-    if core.removeprefix("\\") in _GREEK:
-        core = "\\" + core.removeprefix("\\")
+    if command := _GREEK.get(_VARIANTS.get(core, core).removeprefix("\\")):
+        core = command
     elif not (core.isascii() and core.isalpha() and len(core) <= 12):
         hint = r"write a letter, a word, \sigma or \mathbf{W}, and not in double quotes"
         raise value.mismatch("one symbol", hint)

@@ -13,7 +13,7 @@ from derive.model.notation import HYPOTHESIS
 from derive.model.numerals import given
 from derive.model.polynomial import Weight
 from derive.model.spec import Spec
-from derive.model.weights import weight_id
+from derive.model.weights import WEIGHT_ID, weight_id
 from derive.symbolic.atoms import Applied, Term, Written, named_function, product, rational, total
 from derive.symbolic.functions import formula
 from derive.symbolic.names import Names, scripted
@@ -25,7 +25,6 @@ DIGITS = 6
 Index: TypeAlias = int | sympy.Expr
 """A number, or a letter such as j that stands for any."""
 
-_WEIGHT_ID = re.compile(r"t([1-9][0-9]*)_([1-9][0-9]*)_([0-9]+)")
 _INDEX = re.compile(r"_\{([0-9]+)\}$")
 """A name's own subscript, which is set level where the name is a subscript itself."""
 
@@ -142,7 +141,7 @@ class Symbols:
 
     def symbol(self, name: str, term_id: str | None = None) -> Term:
         """Name a symbol of the weights: `t1_2_0` in the notation, and `w1` as w₁."""
-        if match := _WEIGHT_ID.fullmatch(name):
+        if match := WEIGHT_ID.fullmatch(name):
             return Term(name, self.weight_latex(*map(int, match.groups())), term_id or name)
         return Term(name, name_latex(name), term_id)
 
